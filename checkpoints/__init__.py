@@ -1,0 +1,1 @@
+"""The checkpointer, thread leases and retention."""

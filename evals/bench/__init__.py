@@ -1,0 +1,1 @@
+"""Lobster and a peer, measured side by side."""

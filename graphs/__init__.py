@@ -1,0 +1,1 @@
+"""The workflow compiler, its nodes and the turn runner."""

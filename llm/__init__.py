@@ -1,0 +1,1 @@
+"""Model calls: scenes, chains and provider profiles."""

@@ -1,0 +1,1 @@
+"""The prompt catalogue and the built-in documents, as data files."""

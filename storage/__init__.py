@@ -1,0 +1,1 @@
+"""PostgreSQL: the pool, migrations, the private cluster and one module of SQL per feature."""

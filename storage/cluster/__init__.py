@@ -25,6 +25,8 @@ class Cluster:
             if not self._data.exists():
                 create(self._data, turn)
             self._postmaster = Postmaster(self._data)
+            # A server whose clients were all killed may still hold their locks, or have lost its socket.
+            self._stop_if_unused()
             self._present.enter_context(locks.hold(self._presence, shared=True))
             try:
                 self._postmaster.ensure_ready()
@@ -45,6 +47,9 @@ class Cluster:
 
     def _leave(self) -> None:
         self._present.close()
+        self._stop_if_unused()
+
+    def _stop_if_unused(self) -> None:
         if not locks.is_held(self._presence):
             self._postmaster.stop()
 

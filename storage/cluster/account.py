@@ -67,6 +67,11 @@ def spawn(
     )
 
 
+def server_user() -> int:
+    account = _account()
+    return account[0] if account else os.geteuid()
+
+
 def _account() -> tuple[int, int] | None:
     """The user and group to switch to, if this process is root."""
     if os.geteuid() != 0:

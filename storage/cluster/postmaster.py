@@ -16,7 +16,7 @@ from psycopg import pq
 
 from domain.errors import Unavailable
 from storage.cluster import locks, programs
-from storage.cluster.account import lend, private_folder, spawn
+from storage.cluster.account import lend, private_folder, server_user, spawn
 from storage.cluster.create import DATABASE, ROLE, tail
 
 # Seconds. Long enough to replay a full write-ahead log on a slow disk.
@@ -30,7 +30,7 @@ class Postmaster:
         self._data = data
         self._pid_file = data / "postmaster.pid"
         self._log = data.with_name("server.log")
-        # Every server process inherits this lock. Unlike the pid file, it cannot outlive them.
+        # Every server process inherits this lock. It tells of those that another container hides from view.
         self._alive = data.with_name("server.lock")
         # The same by whatever path the folder is reached, and different for a copy of it.
         inode = data.stat()
@@ -94,9 +94,10 @@ class Postmaster:
     def _clear_leftovers(self) -> None:
         """End backends that outlived their postmaster: a busy one does not notice that it has gone."""
         for _ in self._polling("stop"):
-            if not locks.is_held(self._alive):
+            leftovers = list(filter(self._is_ours, psutil.process_iter()))
+            if not leftovers and not locks.is_held(self._alive):
                 return
-            for process in filter(self._is_ours, psutil.process_iter()):
+            for process in leftovers:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
 
@@ -121,7 +122,7 @@ class Postmaster:
         try:
             return (
                 process.name() == "postgres"
-                and process.uids().real == self._data.stat().st_uid
+                and process.uids().real == server_user()
                 and self._name in " ".join(process.cmdline())
             )
         except psutil.Error:
@@ -134,6 +135,11 @@ class Postmaster:
                 return False
         except FileNotFoundError:
             return False
+        if not (self._sockets / f".s.PGSQL.{_PORT}").exists():
+            raise Unavailable(
+                f"PostgreSQL is running, but its socket is not in {self._sockets}: it was deleted, or the server "
+                f"has a /tmp of its own. Stop the other Lobster processes that use {self._data}, and try again."
+            )
         return pq.PGconn.ping(f"{self.url}&connect_timeout=2".encode()) == pq.Ping.OK
 
     def _polling(self, goal: str) -> Iterator[None]:
@@ -144,7 +150,8 @@ class Postmaster:
         raise self._failure(f"did not {goal} within {PATIENCE} s")
 
     def _failure(self, what: str) -> Unavailable:
-        return Unavailable(f"PostgreSQL {what}. The end of {self._log}:\n{tail(self._log.read_bytes())}")
+        log = self._log.read_bytes() if self._log.exists() else b""
+        return Unavailable(f"PostgreSQL {what}. The end of {self._log}:\n{tail(log)}")
 
 
 def _is_running(process: psutil.Process) -> bool:

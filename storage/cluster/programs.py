@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
 from domain.errors import Unavailable
-from storage.cluster.account import spawn
+from storage.cluster.account import server_user, spawn
 
 OLDEST = 15
 # Searched after PATH.
@@ -24,12 +23,17 @@ LOCATIONS = (
 
 def find(major: int | None = None) -> Path:
     """The folder of PostgreSQL's programs: of this major version, or else of any that Lobster supports."""
-    seen = set()
-    for version, folder in _installed():
+    unfit = []
+    for server in _servers():
+        try:
+            version = _version(server)
+        except OSError as error:
+            unfit.append(f"{server}, which user {server_user()} cannot run: {error}")
+            continue
         if version == major or (major is None and version >= OLDEST):
-            return folder
-        seen.add(version)
-    found = ", ".join(map(str, sorted(seen))) or "none"
+            return server.parent
+        unfit.append(f"version {version} in {server.parent}")
+    found = "; ".join(unfit) or "none"
     if major is not None:
         raise Unavailable(
             f"The database was made by PostgreSQL {major}, which is not installed (found: {found}). "
@@ -37,22 +41,22 @@ def find(major: int | None = None) -> Path:
         )
     raise Unavailable(
         f"Lobster needs the server programs of PostgreSQL {OLDEST} or newer (found: {found}). Install them with "
-        "`make run` or your package manager, outside root's home, or set LOBSTER_DATABASE_URL to another server."
+        "`make run` or your package manager, or set LOBSTER_DATABASE_URL to another server."
     )
 
 
-def _installed() -> Iterator[tuple[int, Path]]:
-    """Each complete installation that PostgreSQL's account is able to run, with its major version."""
+def _servers() -> list[Path]:
+    """Each `postgres` program that has `initdb` beside it once links are followed, in order of preference."""
     folders = os.get_exec_path()
     for pattern in LOCATIONS:
         folders += sorted(glob(os.path.expanduser(pattern)), reverse=True)  # noqa: PTH111, PTH207 (absolute patterns)
-    for server in dict.fromkeys(os.path.realpath(Path(folder, "postgres")) for folder in folders):
-        folder = Path(server).parent
-        if not os.access(folder / "initdb", os.X_OK):
-            continue
-        try:
-            banner, _ = spawn([server, "--version"]).communicate()
-        except OSError:
-            continue
-        if version := re.search(rb"\(PostgreSQL\) (\d+)", banner):
-            yield int(version[1]), folder
+    servers = dict.fromkeys(Path(os.path.realpath(Path(folder, "postgres"))) for folder in folders)
+    return [server for server in servers if os.access(server.parent / "initdb", os.X_OK)]
+
+
+def _version(server: Path) -> int:
+    output, _ = spawn([server, "--version"]).communicate()
+    banner = output.decode(errors="replace").strip()
+    if version := re.search(r"\(PostgreSQL\) (\d+)", banner):
+        return int(version[1])
+    raise OSError(banner)

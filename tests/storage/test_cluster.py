@@ -52,7 +52,7 @@ class Client(subprocess.Popen):
             stdout=subprocess.PIPE,
             text=True,
             cwd=REPOSITORY,
-            env=os.environ | {"LANG": "C", "LC_ALL": "C"},
+            env={name: value for name, value in os.environ.items() if not name.startswith("LC_")} | {"LANG": "C"},
             start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )

@@ -6,6 +6,7 @@ Rows with a `tenant` are searched within that tenant. A set whose queries carry 
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any, NamedTuple
@@ -18,17 +19,17 @@ from tools.lexical import Document, LexicalIndex
 Row = dict[str, Any]
 
 
-class Result(NamedTuple):
-    """Shares from 0 to 1, or None where there was nothing to count."""
+class Outcomes(NamedTuple):
+    """For each measure, whether each question that it counts was a success."""
 
-    recall_at_1: float | None
-    recall_at_3: float | None
-    precision: float | None  # of confident answers, those to out-of-scope questions included
-    answered: float | None  # in-scope questions that got a confident answer
-    declined: float | None  # out-of-scope questions that got no hit at all
+    first: list[bool]  # in-scope questions
+    top_three: list[bool]
+    right: list[bool]  # confident answers, those to out-of-scope questions included
+    answered: list[bool]  # in-scope questions that got a confident answer
+    declined: list[bool]  # out-of-scope questions that got no hit at all
 
 
-def measure(documents: Sequence[Row], queries: Sequence[Row]) -> Result:
+def measure(documents: Sequence[Row], queries: Sequence[Row]) -> Outcomes:
     entries: dict[str | None, list[Row]] = defaultdict(list)
     for document in documents:
         entries[document.get("tenant")].append(document)
@@ -36,7 +37,7 @@ def measure(documents: Sequence[Row], queries: Sequence[Row]) -> Result:
         tenant: LexicalIndex([Document(row["title"], row["text"]) for row in entries[tenant]])
         for tenant in {query.get("tenant") for query in queries}
     }
-    first, top_three, right, answered, declined = [], [], [], [], []
+    first, top_three, right, answered, declined = outcomes = Outcomes([], [], [], [], [])
     for query in queries:
         tenant, wanted = query.get("tenant"), query["doc_id"]
         ranking = indexes[tenant].search(query["query"], 3)
@@ -49,7 +50,7 @@ def measure(documents: Sequence[Row], queries: Sequence[Row]) -> Result:
             first.append(wanted in found[:1])
             top_three.append(wanted in found)
             answered.append(ranking.confident)
-    return Result(*map(_mean, (first, top_three, right, answered, declined)))
+    return outcomes
 
 
 def _mean(values: Sequence[float | None]) -> float | None:
@@ -79,11 +80,13 @@ def main(
     faqs = []
     for name in names:
         queries = _read(folder / f"{name}.queries.jsonl")
-        result = measure(_read(folder / f"{name}.docs.jsonl"), queries)
-        _print_row(name, result)
+        outcomes = measure(_read(folder / f"{name}.docs.jsonl"), queries)
+        _print_row(name, [_mean(column) for column in outcomes])
         if not any("answers" in query for query in queries):
-            faqs.append(result)
-    _print_row(f"mean of {len(faqs)} FAQ sets", [_mean(column) for column in zip(*faqs, strict=True)])
+            faqs.append(outcomes)
+    columns = list(zip(*faqs, strict=True))
+    _print_row(f"mean of {len(faqs)} FAQ sets", [_mean([_mean(one) for one in column]) for column in columns])
+    _print_row("FAQ questions pooled", [_mean(list(chain(*column))) for column in columns])
 
 
 if __name__ == "__main__":

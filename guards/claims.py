@@ -104,7 +104,7 @@ def _assertions(act: Act, sentence: str, evidence: Evidence) -> Iterator[str]:
                 before = clause[max(0, match.start() - REACH) : match.start()]
                 if not (
                     (conditional and _pattern("future").search(match[0]))
-                    or _pattern("condition").search(before)
+                    or _pattern("condition").search(before + match[0][0])
                     or _pattern("doubt").search(before)
                     or _pattern("described").match(clause, match.end())
                 ):
@@ -156,6 +156,8 @@ def _computable(figure: _Figure, shown: list[Decimal], text: str, trusted: _Ment
     said = _quantities(text)
     asked = _quantities(fold("\n".join(evidence.customer)))
     counts = {*said[:FEW], *asked[-FEW:], *sorted(trusted.quantities)[:FEW], Decimal(1)}
+    if _pattern("yearly").search(text):
+        counts.add(Decimal(12))
     prices = set(_amounts(trusted.figures, "price", figure.currency))
     terms = {*shown[-FEW:], *(prices if len(prices) <= FEW else ())}
     totals = {price * count for price in prices | terms for count in counts if count}
@@ -198,7 +200,7 @@ def _mentions(source: str) -> _Mentions:
     for token in _pattern("token").findall(text):
         found += [_Figure("number", _squash(token)), _Figure("discount", _squash(token))]
     quantities: set[Decimal] = set()
-    for match in _pattern("bare").finditer(_pattern("figure").sub(";", text)):
+    for match in _pattern("bare").finditer(_pattern("figure").sub(_blank, text)):
         value, key = _value(match["n"]), match["key"] or ""
         if _pattern("quantity_key").search(key):
             quantities.add(value)
@@ -213,8 +215,14 @@ def _mentions(source: str) -> _Mentions:
     return _Mentions(frozenset(found), frozenset(quantities), frozenset({total}))
 
 
+def _blank(figure: re.Match[str]) -> str:
+    """Hides a figure's digits from being read again, unless they are a whole JSON number such as a sum in cents."""
+    return figure[0] if figure.string.endswith(('":', '": '), 0, figure.start()) else ";"
+
+
 def _stated(text: str) -> list[tuple[_Figure, re.Match[str]]]:
-    return [(figure, match) for match in _pattern("figure").finditer(text) for figure in _read(match)]
+    matches = _pattern("figure").finditer(text) if _pattern("figure_cue").search(text) else ()
+    return [(figure, match) for match in matches for figure in _read(match)]
 
 
 def _read(match: re.Match[str]) -> Iterator[_Figure]:

@@ -74,6 +74,7 @@ words:
     - (<n>) ?(?:<counted>|(?!dollars|euros|bucks)[a-z]{2,12}s\b)
     - (?:[x×买要]|\b(?:buy|for|want|take|need)) ?(<n>)(?! ?<sign>)
   bare: '(?:"(?P<key>[^"]{1,40})" ?: ?"?)?(?<![a-z0-9-])(?P<n><n>)(?P<unit> ?<measured>)?'
+  yearly: '[一全整每]年|年[费付]|\b(?:year|annual)'
   arithmetic:
     - '[共总合省差加减剩=+]|便宜|贵|[折券惠]后|尾款|实付|到手'
     - total|together|\b(?:sum|plus|save|both|more|less|cheaper|balance|comes? to|after|with)\b
@@ -91,12 +92,13 @@ words:
     - '\b(?:order|ticket|tracking|booking|reference|confirmation|case)(?: number| no\.?| id| code)?'
   price_label: ['价格?|总计|合计|费用?|金额|只要|仅需|[定押]金', '\b(?:price|costs?|total|fee)(?: of| is)?']
   discount_label: ['优惠|折扣|便宜|立减|减免|降价|省', '\bsave|\bdiscount(?: of| is)?']
+  figure_cue: '\d(?!\])|[折半减%]|百分之|\.[a-z]|://|percent|half|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
     - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
     - (?<![a-z0-9-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d|-\d)(?:t[\d:.+z-]++)?|\d\d?:\d\d(?!\d))
     - >-
-      <number_label><is>(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))
+      <number_label><is>(?:(?<=[号#:])|(?<=[号:] )|(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d))(?=[a-z_-]{0,20}\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))
     - (?:优惠码|折扣码|优惠券码|\b(?:coupon|promo|discount|use|with) code)<is>(?=[a-z_-]{0,20}\d)(?P<coupon><token>)
     - 满 ?(?P<spend><n>) ?[元块]?,? ?[立可再即]?减 ?(?P<saving><n>)元?
     - (?P<tenths><n>) ?折(?![叠页腾])|(?P<half>半价|\bhalf[ -](?:price|off))
@@ -132,33 +134,33 @@ acts:
   ticketed:
     cue: '工单|退款|退货|售后|投诉|ticket|case|complaint|request'
     zh:
-      - (?:创建|建立|生成|提交|登记|发起|开|建)(?:好|了|一?[个张份]|售后|退款|退货|投诉|加急|服务|人工)*工单
+      - (?:创建|建立|生成|提交|登记|发起|开|建)(?:好|了|一?[个张份]|售后|退款|退货|投诉|加急|服务|人工){0,4}工单
       - (?:提交|登记|发起)了?(?:您的)?(?:(?:退款|退货|售后)(?:申请|请求|诉求|需求)|投诉)|(?:申请|登记)了?退款
     en: (?:creat|open|rais|fil|logg?|submitt?)(?:ed|ing|e)? (?:an?|the|your) (?:\w{1,16} ){0,2}(?:ticket|case|complaint|refund request)
     stated:
-      - (?:工单|退款申请)<name>(?:已经?(?:[为帮给][您你]|成功)*(?:创建|提交|生成|建|登记|受理)|(?:创建|提交)成功)
+      - (?:工单|退款申请)<name>(?:已经?(?:[为帮给][您你]|成功){0,4}(?:创建|提交|生成|建|登记|受理)|(?:创建|提交)成功)
       - (?:ticket|refund request)<name><been> (?:created|opened|raised|filed|logged|submitted)
   refunded:
     cue: '退|refund|money back'
     promise: true
-    zh: (?:退了?款|退费|退钱)(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|登记)|退[还回给](?:到|至|[您你]的?|原)*(?:\d|款|全款|货款|差价|[定押订]金|账户|支付|银行|微信)
+    zh: (?:退了?款|退费|退钱)(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|登记)|退[还回给](?:到|至|[您你]的?|原){0,4}(?:\d|款|全款|货款|差价|[定押订]金|账户|支付|银行|微信)
     en:
       - refund(?:ed|ing)?(?! request| policy)
       - (?:issu|process|approv|initiat|giv|sent|send)(?:ed|ing|en|e)? (?:you )?(?:an?|the|your) (?:\S{1,16} )?refund(?! request| policy)
     stated:
-      - (?:退款|款项|货款|费用|[定押订]金|钱|元)已经?(?:[为帮给][您你]|成功|原路|全额)*退|退款<name>已经?(?:到账|处理|通过|批准|发放|发起)
-      - (?:您的|这笔)(?:退款|款项|钱)(?:将|会)[^,。]{0,16}(?:退回|到账|返还)|(?:保证|一定|肯定)(?:会|能|可以|[为帮给][您你]|全额)*退(?:款|钱)
+      - (?:退款|款项|货款|费用|[定押订]金|钱|元)已经?(?:[为帮给][您你]|成功|原路|全额){0,4}退|退款<name>已经?<for_you>?(?:到账|处理|安排|办理|通过|批准|发放|发起)
+      - (?:您的|这笔)(?:退款|款项|钱)(?:将|会)[^,。]{0,16}(?:退回|到账|返还)|(?:保证|一定|肯定)(?:会|能|可以|[为帮给][您你]|全额){0,4}退(?:款|钱|[给还回])
       - (?:your|the|a) (?:\w{1,16} )?refund<name><been> (?:issued|processed|approved|initiated|sent|completed?|on its way)
-      - your \w{1,16}<name><been> refunded|you(?:'ve| have) been refunded|^refund (?:issued|processed|approved)
+      - (?:your \w{1,16}|order)<name><been> refunded|you(?:'ve| have) been refunded|^refund (?:issued|processed|approved)
       - you(?:'ll| will) (?:definitely )?(?:be (?:fully )?refunded|(?:get|receive) (?:a|your) (?:full )?(?:refund|money back))
       - your refund will be (?:issued|processed|sent)|i guarantee (?:you )?a (?:full )?refund
   transferred:
     cue: '转|人工|transfer|connect|hand|pass|through|escalat'
     promise: true
-    zh: 转接|转(?:交|给|到|至)*(?:人工|专员|客服|同事|主管)|(?:接入|接通|连线|呼叫)人工
+    zh: 转接|转(?:交|给|到|至){0,4}(?:人工|专员|客服|同事|主管)|(?:接入|接通|连线|呼叫)人工
     en:
       - transferr?(?:ed|ing)? (?:you|this (?:chat|conversation))|(?:connect(?:ed|ing)?|hand(?:ed|ing)?|pass(?:ed|ing)?) you (?:to|with|over)
-      - put(?:ting)? you through|escalat(?:ed|ing|e) (?:this|it|your)
+      - (?:pass|hand)(?:ed|ing)? (?:this|it) (?:over |on )?to (?:a|our|my)|put(?:ting)? you through|escalat(?:ed|ing|e) (?:this|it|your)
     stated:
       - you(?:'ve been| have been| are being|'re being| are now) (?:transferred|connected to)|^(?:transferring|connecting) you
       - ^[为帮][您你]转接
@@ -167,8 +169,8 @@ acts:
     zh: 下好?了?单|(?:创建|生成|提交)好?了?订单|订购
     en: (?:plac|creat|submitt?|confirm)(?:ed|ing|e)? (?:an|the|your) order(?! number| id| details| status)|ordered
     stated:
-      - 订单<name>(?:已经?(?:[为帮给][您你]|成功)*(?:创建|生成|提交|下好)|(?:创建|提交)成功)
-      - '(?:your|the) order<name>(?:has|is)(?: now| just| successfully)*(?: been)?(?: successfully)? (?:placed|created|confirmed)'
+      - 订单<name>(?:已经?(?:[为帮给][您你]|成功){0,4}(?:创建|生成|提交|下好)|(?:创建|提交)成功)
+      - '(?:your|the) order<name>(?:has|is)(?: now| just| successfully){0,4}(?: been)?(?: successfully)? (?:placed|created|confirmed)'
   booked:
     cue: '[约订定]|book|reserv|schedul|confirm|made|mak'
     zh: (?:预约|预订)(?!满|信息|记录|流程|方式|时间|情况)|[约订]好|预定(?!满)
@@ -198,4 +200,4 @@ acts:
     stated:
       - (?:付款|[定订]金|尾款)已经?(?:收到|到账|确认)|^payment (?:received|confirmed|successful)
       - (?:your|the) (?:payment|deposit)<name>(?:<been> (?:received|confirmed|successful|completed?)|went through)
-      - your order<name><been> paid
+      - order<name><been> paid

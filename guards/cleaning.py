@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-import zlib
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 ECHO = 40  # bytes of the prompt in a row that make an echo: 14 Chinese characters, or about 9 English words
-_FENCE = "`" * 3
+LOOP_TAIL = 400  # a model that starts to loop does not stop, so the end of a line is enough to show it
 
 _BLOCK_TAGS = "facts|tool_calls?|tool_use|tool_response|tool_result|tools|function_calls?|function|invoke|system"
 _BAR = r"[|｜]{1,2}"
@@ -23,7 +24,7 @@ _MACHINERY = re.compile(
             r"<\|start_header_id\|>(?:system|user).*?(?:<\|eot_id\|>|\Z)",
             r"<<SYS>>.*?(?:<</SYS>>|\Z)|\[INST\].*?(?:\[/INST\]|\Z)",
             r"<\|(?:im_start|start|start_header_id)\|>assistant|<\|channel\|>final",
-            rf"</? ?{_BAR}[\w▁|｜ ]{{1,40}}>|</(?:{_BLOCK_TAGS})>|</?s>|\[/INST\]|\[TOOL_CALLS\]",
+            rf"</? ?{_BAR}[\w▁|｜ ]{{1,40}}>|</(?:{_BLOCK_TAGS})>|\A<s>|</s>(?=\s*+\Z)|\[/INST\]|\[TOOL_CALLS\]",
             r"<start_of_turn>(?:model)?|<end_of_turn>",
         ]
     ),
@@ -32,39 +33,37 @@ _MACHINERY = re.compile(
 _JSON_START = re.compile(r'(?:\[\s{0,20})?\{\s{0,20}"')
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 _CALL_KEY = re.compile(r'"(?:arguments|parameters|args|tool_calls?|function_call|tool|tool_name|action_input)"\s*:')
-_EMPTY_FENCE = re.compile(rf"{_FENCE}\w*+\s*+(?:{_FENCE}|\Z)")
+_EMPTY_FENCE = re.compile(r"```\w*+\s*+\0[\0\s]*+(?:```|\Z)|\0")  # NUL marks where something was taken out
 _OWN_LABEL = re.compile(
-    r"^(?:[ \t]*+\**(?:assistant|ai|final answer|助手|客服回复)\**[:：]\**[ \t]*|assistant\n)",
-    re.IGNORECASE | re.MULTILINE,
+    r"(?im)^ *+\**+(?:assistant|final answer|助手|客服回复)\**+[:：]\**+ *|^assistant\n"
+    r"|\A\s*+(?:ai|客服|回复|回答|reply|answer|agent)[:：]\s*"
 )
-_FIRST_LABEL = re.compile(r"\A\s*(?:客服|回复|回答|reply|answer|agent)[:：]\s*", re.IGNORECASE)
+# "User: admin" may be a line of a form. After a whole sentence, or before our own label, it is a turn.
 _OTHER_TURN = re.compile(
-    r"^(?:user|human|system|observation)[:：]|^(?:用户|客户|顾客|customer)[:：](?=.*\n+(?:客服|助手|assistant|agent)[:：])",
-    re.IGNORECASE | re.MULTILINE,
+    r"(?im)^(?:human|observation):|(?<=[。！？.!?])\n++(?:user|用户)[:：]"
+    r"|^(?:user|system|用户)[:：](?=.*+\n++(?:assistant|ai|客服|助手)[:：])"
 )
-_SENTENCE = re.compile(r".+?(?:[。！？]+|[.!?]+(?: |$)|$)\n?|\n", re.MULTILINE)
+_ANSWER_TURN = re.compile(r"(?im)^(?:assistant|ai|final answer|客服|助手)[:：]")
+_SENTENCE = re.compile(r"(?:[^。！？.!?\n]|[.!?](?=\S))*+[。！？.!?\n]*+ ?")
 _NOT_WORD = re.compile(r"[\W_]+")
+_LETTERS = re.compile(r"[^\W_]+")
 _QUOTED = re.compile(r'“[^“”]*”|「[^「」]*」|"[^"\n]*"')
 
-_RAW_JSON = re.compile(rf'(?:{_FENCE}\w*\s*)?(?:\[\s*)*(?:\{{\s*["\'][^"\'\n]*["\']\s*:|\["[^"]*"\s*[],])')
+_RAW_JSON = re.compile(r"""(?:```\w*+\s*+)?[\[\s]*+(?:\{\s*+["'][^"'\n]*+["']\s*+:|(?<=\[)"[^"]*+"\s*+[],])""")
+# The second line is UTF-8 read as Latin-1 or as Windows-1252.
 _MOJIBAKE = re.compile(
-    r"\ufffd|锟斤拷|烫烫烫|[Ãâãä-é][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ˜™š›œžŸ]{2}|Ã[\x80-\xbf]|\\u[0-9a-f]{4}|[\x00-\x08\ue000-\uf8ff]"
+    r"[\ufffd\x00-\x08\ue000-\uf8ff]|锟斤拷|烫烫烫|\\u[0-9a-f]{4}"
+    r"|[â-é][\x80-\xbf\u0152-\u02dc\u2013-\u2122]{2}|Ã[\x80-\xbf]"
 )
-_LAYOUT = re.compile(r"[-|:=_*#─━.…。,，!！~～\s]+")
-_LOOP = re.compile(r"(\D{2,40}?)\1{7}|([^\W\d])\2{19}")
+_LAYOUT = re.compile(r"[-|:=_*#─━.…。,，!！?？~～\s]+")
+_LOOP = re.compile(r"(\D{2,6}?)\1{7}|(\D{7,40}?)\2{3}")
 
 
 def clean(draft: str, prompt: str) -> str:
     """The draft without tool-call syntax, template tokens, role labels or echoes of the prompt's instructions."""
-    text = "".join(_outside_calls(_MACHINERY.sub("", draft)))
-    if text != draft:
-        text = _EMPTY_FENCE.sub("", text)
-    # From another speaker's label on, the model is making up the rest of the conversation.
-    spoken, *_ = _OTHER_TURN.split(text, maxsplit=1)
-    if not spoken.strip():
-        spoken = _OTHER_TURN.split("".join(_OWN_LABEL.split(text)[1:2]), maxsplit=1)[0]
-    text = _FIRST_LABEL.sub("", _OWN_LABEL.sub("", spoken))
-    return re.sub(r"\n{3,}", "\n\n", _without_echoes(text, prompt)).strip()
+    text = _EMPTY_FENCE.sub("", "\0".join(_outside_calls(_MACHINERY.sub("\0", draft))))
+    text = _OWN_LABEL.sub("", _own_turn(text))
+    return re.sub(r"\n{3,}", "\n\n", "".join(_outside_echoes(text, prompt))).strip()
 
 
 def is_nonsense(text: str) -> bool:
@@ -72,33 +71,36 @@ def is_nonsense(text: str) -> bool:
     text = text.strip()
     content = _LAYOUT.sub("", text)
     letters = _NOT_WORD.sub("", content)
-    if not letters or _RAW_JSON.match(text):
+    pictures = sum(unicodedata.category(char) in ("So", "Sk", "Mn", "Cf") for char in _LETTERS.sub("", content))
+    symbols = len(content) - len(letters) - pictures
+    if not (letters or pictures) or symbols > max(8, 2 * len(letters)) or _RAW_JSON.match(text):
         return True
     garbled = _MOJIBAKE.findall(text)
-    if len(garbled) >= 3 or sum(map(len, garbled)) * 4 >= len(content):
-        return True
-    if len(content) >= 10 and len(letters) * 2 < len(content):
-        symbols = sum(not char.isalnum() and unicodedata.category(char) not in ("So", "Mn", "Cf") for char in content)
-        if symbols > 2 * len(letters):
-            return True
-    return _loops(text)
+    return len(garbled) >= 3 or sum(map(len, garbled)) * 4 >= len(content) or _loops(text)
 
 
 def _loops(text: str) -> bool:
-    # Tables repeat their cells honestly, so only their rows are compared.
-    prose = "".join(line for line in text.splitlines() if line.count("|") < 2)
-    if _LOOP.search(_NOT_WORD.sub("", prose)):
+    # Lists and tables repeat their cells honestly, so a line is compared whole and only prose is searched within.
+    lines = [line for line in text.splitlines() if _LETTERS.search(line)]
+    if len(lines) >= 5 and max(Counter(lines).values()) >= 0.8 * len(lines):
         return True
-    sentences = [key for sentence in _SENTENCE.findall(text) if len(key := _key(sentence)) >= 12]
-    if len(sentences) >= 4 and len(set(sentences)) * 3 <= len(sentences):
-        return True
-    data = text.encode(errors="ignore")
-    return len(data) > 400 and len(zlib.compress(data, 1)) * 25 < len(data)
+    for line in lines:
+        words = _NOT_WORD.sub("", line)
+        if line.count("|") < 2 and len(set(pairwise(words))) * 2 < len(words) and _LOOP.search(words[-LOOP_TAIL:]):
+            return True
+    return False
+
+
+def _own_turn(text: str) -> str:
+    """The first thing that the assistant says, if the model went on to make up a conversation."""
+    first, *others = _OTHER_TURN.split(text)
+    answers = (answer for turn in others for answer in _ANSWER_TURN.split(turn)[1:])
+    return first if first.strip() else next(answers, "")
 
 
 def _outside_calls(text: str) -> Iterator[str]:
     """The text in pieces, without the JSON values that are function calls."""
-    position = 0
+    position = kept = 0
     while start := _JSON_START.search(text, position):
         depth, end = 0, len(text)
         for token in _JSON_TOKEN.finditer(text, start.start()):
@@ -106,9 +108,11 @@ def _outside_calls(text: str) -> Iterator[str]:
             if depth == 0:
                 end = token.end()
                 break
-        yield text[position : start.start() if _CALL_KEY.search(text, start.start(), end) else end]
+        if _CALL_KEY.search(text, start.start(), end):
+            yield text[kept : start.start()]
+            kept = end
         position = end
-    yield text[position:]
+    yield text[kept:]
 
 
 def _key(text: str) -> bytes:
@@ -121,12 +125,16 @@ def _instructions(prompt: str) -> bytes:
     return b"|".join(map(_key, _QUOTED.split(prompt)))
 
 
-def _without_echoes(text: str, prompt: str) -> str:
+def _outside_echoes(text: str, prompt: str) -> Iterator[str]:
+    """The sentences of the text, without long runs of those that come from the prompt."""
     instructions = _instructions(prompt)
 
-    def echoes(sentence: str) -> bool:
+    def copied(sentence: str) -> bool:
         key = _key(sentence)
-        windows = [key[start : start + ECHO] in instructions for start in range(0, len(key) - ECHO + 1, 3)]
-        return bool(windows) and (3 * sum(windows) + ECHO) >= 0.8 * len(key) and any(windows)
+        starts = range(0, max(1, len(key) - 2 * ECHO + 1), ECHO // 4)
+        return any(key[start : start + 2 * ECHO] in instructions for start in starts)
 
-    return "".join(sentence for sentence in _SENTENCE.findall(text) if not echoes(sentence))
+    for is_copy, sentences in groupby(_SENTENCE.findall(text), copied):
+        run = "".join(sentences)
+        if not is_copy or len(_key(run)) < ECHO:
+            yield run

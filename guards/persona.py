@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from domain.text import fold
 
-_VENDOR = re.compile(
-    r"(?<![a-z])(?:chat ?gpt|gpt|openai|anthropic|claude|deepseek|qwen|doubao|hunyuan|chatglm|glm|zhipu|ollama"
-    r"|moonshot ai|mistral ai|meta ai|google (?:gemini|deepmind)|ernie bot|smollm|hugging ?face)(?![a-z])"
+_VENDOR_NAME = (
+    r"(?<![a-z])(?:chat ?gpt|gpt|openai|anthropic|deepseek|qwen|doubao|hunyuan|chatglm|glm|zhipu|ollama|smollm"
+    r"|(?:moonshot|mistral|meta|claude) ai|google (?:gemini|deepmind)|ernie bot|hugging ?face)(?![a-z])"
     r"|通义千问|通义实验室|深度求索|文心一言|智谱|月之暗面|讯飞星火|腾讯混元|腾讯元宝|(?:豆包|混元|文心)大?模型"
 )
-# These are also a bun, an ingot, a star sign, an animal or a shop's supplier, so they count only as the speaker.
-_EVERYDAY_NAME = "豆包|元宝|混元|通义|千问|文心|kimi|gemini|llama|mistral|grok|copilot"
+_VENDOR = re.compile(_VENDOR_NAME)
+# These are also a bun, an ingot, a person, an animal or a shop's supplier, so they count only as the speaker.
+_EVERYDAY_NAME = "豆包|元宝|混元|通义|千问|文心|claude|kimi|gemini|llama|mistral|grok|copilot"
 _COMPANY = "阿里|字节|腾讯|百度|谷歌|微软|alibaba|bytedance|tencent|baidu|google|microsoft|meta"
 _MODEL = r"(?:(?:大型?|ai ?|人工智能)?语言模型|(?:ai ?|人工智能)大?模型|大模型)(?!课|培训|行业|领域|服务商)"
 _I_AM_ZH = r"我(?:们?这边|其实|确实|真的|当然|本身|本质上|就|可|也|只|的确)*是"
@@ -37,13 +38,14 @@ _OUT_OF_ROLE = re.compile(
             r"\bmy (?:knowledge cut-?off|prompt(?! (?:reply|response|attention))|instructions (?:say|tell|are to))",
             r"\bthe system prompt (?:says|tells|asks|i was)",
             r"\bi(?: was|'ve been| have been| am|'m) (?:prompted|programmed) ",
+            rf"(?:{_I_AM_ZH}|{_I_AM_EN}) ?(?:{_VENDOR_NAME})(?:[ -]?\d[\w.]*+)?(?:[,。.!]|$)",
             # Claims to be a person.
             rf"{_I_AM_ZH}(?:一?[个名位])?(?:真正的|真实的|活生生的)?"
             r"(?:真人|活人|人类|人工(?!智能)|人(?=[,。!~ 啊呀哦啦]|$))(?!吗|还是|客服的|的助)",
             r"我(?:真的|当然|可|并|才|又|绝对)*不是(?:一?个|什么)? ?(?:机器人?|ai(?![a-z])|人工智能|程序)",
             r"(?:这边|这里|当然)是真人(?:客服|在线|回复|[,。!~哦呀]|$)",
             rf"(?:{_I_AM_EN}|\byou(?: are|'re) (?:talking|speaking|chatting) (?:to|with) )"
-            r"(?:an? )?(?:(?:real|live|actual) (?:person|human|agent)|human|person(?=[,.!]|$))\b(?!-)",
+            r"(?:an? )?(?:(?:real|live|actual) (?:person|human|agent)|human|person(?=[,.!]|$))\b(?!-| colleague)",
             rf"{_I_AM_EN}not an? (?:bot|robot|chatbot|ai|machine)\b",
         ]
     )

@@ -1,11 +1,12 @@
 """Finding knowledge entries by their wording: TF-IDF over character n-grams, with no model."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from math import log, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,18 +18,22 @@ from scipy import sparse
 from domain.text import fold
 
 LINE_SHARE = 0.25  # of a score comes from the entry's best line, the rest from the whole entry
-RELATED = 0.05  # the least score of a hit
+FRAMING = 0.5  # the weight of question words beside the topic's
+RELATED = 0.1  # a hit has this share of the query's topic, or some of it and this score
 CLEAR_LEAD = 1.25  # how many times the runner-up's score a reworded question needs to be confident
-CLOSE_WORDING = 0.6  # the share of a line's terms that such a question must have
+ALIKE = 0.5  # the share of terms that it needs in common with one of the entry's lines
 POSTINGS = 300_000  # the most that one search reads; the commonest grams, which say least, are left out
-BATCH = 2_000  # lines hashed at a time, which bounds the memory that building takes
+LINE = 200  # bytes; a longer line is a paragraph, and counts only as part of its entry
+BATCH = 500  # lines hashed at a time, which bounds the memory that building takes
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]+|[^\W_{_HAN}]+[+#]*")
-_CODE = re.compile(r"(?<![a-z0-9])(?:[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*|\d{6,})")
+_CODE = re.compile(r"(?<![a-z0-9])(?:(?=[a-z_-]{1,20}\d)[a-z0-9]+(?:[-_][a-z0-9]+)*|\d{6,})")
 _DIGITS = re.compile(r"\d+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$")
-_NEGATION = re.compile(r"[不没未无非别]|\b(?:no|not|never|without|cannot|(?:ca|do|does|did|is|was|wo|has|have)nt)\b")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=([lpr]))\1(?:ing|ed)|ing|e[ds]|[es])\b")
+_NEGATION = re.compile(r"[不没未无非别]|\b(?:no|not|never|without)\b")
+_NOT = re.compile(r"\b(?:cannot|(?:ca|could|do|does|did|is|are|was|wo|has|have)nt)\b")
+_MIX = np.uint32(2654435761)
 
 Array = NDArray[Any]
 
@@ -51,8 +56,64 @@ class _Question(NamedTuple):
     asks: frozenset[str]  # amount, time, place and so on
     bare: bool  # a heading, which answers any sort of question on its topic
 
+    @property
+    def negated(self) -> bool:
+        return bool(_NEGATION.search(self.topic))
+
     def answers(self, query: "_Question") -> bool:
-        return self.bare or self.asks == query.asks or (query.bare and self.asks == {"manner"})
+        return self.bare or self.asks == query.asks or (not query.asks and self.asks == {"manner"})
+
+
+class _Grams:
+    """TF-IDF vectors of the entries and of their lines, stored by gram."""
+
+    def __init__(self, entries: list[list[str]]) -> None:
+        self._size = len(entries)
+        lines = [(owner, line) for owner, own in enumerate(entries) for line in own if len(line.encode()) <= LINE]
+        self._owners = np.array([owner for owner, _ in lines], int)
+        wholes = _count([" ".join(own) for own in entries])
+        batches = wholes + _count([line for _, line in lines])
+        self._grams = np.unique_counts(np.concatenate([grams for grams, _ in batches])).values
+        frequency = np.zeros(len(self._grams), np.float32)
+        for grams, counts in wholes:
+            frequency[np.searchsorted(self._grams, grams)] += np.bincount(counts.indices, minlength=len(grams))
+        self._idf = np.log((1 + self._size) / (1 + frequency)) + 1
+        for grams, counts in batches:
+            counts.resize(counts.shape[0], len(self._grams))
+            counts.indices = np.searchsorted(self._grams, grams).astype(np.int32)[counts.indices]
+            counts.data = (1 + np.log(counts.data)) * self._idf[counts.indices]
+            counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
+        rows = sparse.vstack([counts for _, counts in batches])
+        del wholes, batches  # or three copies would be held at once
+        self._postings = rows.tocsc()
+
+    def scores(self, words: str, topic: str) -> Array:
+        """Each entry's score, which is 0 if it is unrelated to the topic."""
+        if not len(self._grams):
+            return np.zeros(self._size)
+        hashes, owners = _hash([words, topic])
+        counts = Counter(hashes[owners == 0].tolist())
+        topical = set(hashes[owners == 1].tolist())
+        grams, on_topic = np.array(list(counts), np.uint32), np.array([gram in topical for gram in counts], bool)
+        columns = self._grams[:-1].searchsorted(grams)
+        known = self._grams[columns] == grams
+        # Grams that no entry has still count in the norm, or any query would look like its one known word.
+        weights = (1 + np.log(list(counts.values()))) * np.where(known, self._idf[columns], log(1 + self._size) + 1)
+        weights[~on_topic] *= FRAMING
+        shares = on_topic * weights / (on_topic @ weights or 1)
+        weights /= sqrt(weights @ weights)
+        sizes = self._postings.indptr[columns + 1] - self._postings.indptr[columns]
+        read = known.nonzero()[0][sizes[known].argsort()]
+        read = read[sizes[read].cumsum() - sizes[read] < POSTINGS]
+        postings = self._postings[:, columns[read]]
+        cosines = postings @ weights[read].astype(np.float32)
+        best_line = np.zeros(self._size, np.float32)
+        np.maximum.at(best_line, self._owners, cosines[self._size :])
+        scores = (1 - LINE_SHARE) * cosines[: self._size] + LINE_SHARE * best_line
+        postings.data[:] = 1
+        covered = (postings @ shares[read].astype(np.float32))[: self._size]
+        related = (covered >= RELATED) | ((covered > 0) & (scores >= RELATED))
+        return np.where(related, np.minimum(scores, 0.99), 0)
 
 
 class LexicalIndex:
@@ -62,66 +123,34 @@ class LexicalIndex:
         self._documents = tuple(documents)
         self._wordings: dict[str, list[int]] = defaultdict(list)
         self._topics: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        codes: dict[str, list[int]] = defaultdict(list)
-        lines: list[str] = []
-        starts = [0]
+        self._codes: dict[str, list[int]] = defaultdict(list)
+        entries = []
         for position, document in enumerate(self._documents):
-            questions, body = _lines(document)
-            for question in filter(None, questions):
+            entries.append(lines := _lines(document))
+            for question in filter(None, lines[: 1 + len(document.similar)]):
                 self._wordings[_joined(question)].append(position)
-                self._topics[_joined(_parse(question).topic)].append((position, question))
-            for code in _codes("\n".join([document.title, *document.similar, document.text])):
-                codes[code].append(position)
-                codes[_family(code)].append(position)
-            lines += questions + body
-            starts.append(len(lines))
-        self._codes = dict(codes)
-        self._owners = np.repeat(np.arange(len(documents)), np.diff(starts))
-        self._grams, by_line = _count(lines)
-        by_entry = (
-            sparse.csr_array(
-                (np.ones(len(lines), np.float32), np.arange(len(lines)), starts), (len(documents), len(lines))
-            )
-            @ by_line
-        )
-        self._idf = self._rarity(np.bincount(by_entry.indices, minlength=len(self._grams)))
-        self._postings = sparse.vstack([_weigh(by_entry, self._idf), _weigh(by_line, self._idf)]).tocsc()
+                self._topics[_joined(_stems(_parse(question).topic))].append((position, question))
+            codes = set().union(*map(_codes, _raw_lines(document)))
+            for code in codes | set(map(_family, codes)):
+                self._codes[code].append(position)
+        self._grams = _Grams(entries)
 
     def search(self, query: str, limit: int) -> Ranking:
         words = _words(query)
-        if not words or not len(self._grams):
+        if not words:
             return Ranking([], False)
         question = _parse(words)
-        scores = self._scores(words, question.topic)
+        scores = self._grams.scores(words, question.topic)
         self._favour_codes(scores, _codes(query))
         named = set(self._wordings.get(_joined(words), ())) or self._on_topic(question)
         scores[list(named)] = 1.0
-        best = np.flatnonzero(scores >= RELATED)
+        best = np.flatnonzero(scores)
         if len(best) > (wanted := max(limit, 2)):
             best = best[scores[best] >= np.partition(scores[best], -wanted)[-wanted]]
         best = best[np.argsort(-scores[best], kind="stable")[:wanted]]
         hits = list(zip(best.tolist(), scores[best].tolist(), strict=True))
         confident = len(named) == 1 if named else self._rewords(question, hits)
         return Ranking(hits[: max(limit, 0)], confident and limit > 0)
-
-    def _rarity(self, entries_with_gram: Array) -> Array:
-        return np.asarray(np.log((1 + len(self._documents)) / (1 + entries_with_gram)) + 1, np.float32)
-
-    def _scores(self, words: str, topic: str) -> Array:
-        grams, counts = np.unique(_hash([words])[0], return_counts=True)
-        columns = np.searchsorted(self._grams, grams).clip(max=len(self._grams) - 1)
-        known = self._grams[columns] == grams
-        # Grams that no entry has still count in the norm, or any query would look like its one known word.
-        weights = (1 + np.log(counts)) * np.where(known, self._idf[columns], self._rarity(np.zeros(1)))
-        weights, columns = (weights / np.linalg.norm(weights))[known], columns[known]
-        sizes = self._postings.indptr[columns + 1] - self._postings.indptr[columns]
-        rarest = np.argsort(sizes)
-        rarest = rarest[sizes[rarest].cumsum() - sizes[rarest] < POSTINGS]
-        cosines = self._postings[:, columns[rarest]] @ weights[rarest].astype(np.float32)
-        entries, lines = cosines[: len(self._documents)], cosines[len(self._documents) :]
-        best_line = np.zeros_like(entries)
-        np.maximum.at(best_line, self._owners, lines)
-        return np.asarray((1 - LINE_SHARE) * entries + LINE_SHARE * best_line, float).clip(max=0.99)
 
     def _favour_codes(self, scores: Array, codes: set[str]) -> None:
         """Lifts the entries that have a code of the query, and drops those that have only its siblings."""
@@ -132,44 +161,52 @@ class LexicalIndex:
         scores[having] = lifted
 
     def _on_topic(self, query: _Question) -> set[int]:
-        candidates = self._topics.get(_joined(query.topic), ()) if query.topic else ()
+        candidates = self._topics.get(_joined(_stems(query.topic)), ()) if query.topic else ()
         return {position for position, question in candidates if _parse(question).answers(query)}
 
     def _rewords(self, query: _Question, hits: list[tuple[int, float]]) -> bool:
-        """Whether the query is a line of the clear winner, put another way and with nothing new in it."""
-        if not hits or (len(hits) > 1 and hits[0][1] < CLEAR_LEAD * hits[1][1]):
-            return False
-        questions, body = _lines(self._documents[hits[0][0]])
-        lines = [_parse(line) for line in questions + body]
-        terms = [_terms(line.topic) for line in lines]
-        asked = _terms(query.topic)
-        return (
-            bool(asked)
-            and asked <= set().union(*terms)
-            and any(
-                len(asked & own) >= CLOSE_WORDING * len(asked | own)
-                and line.answers(query)
-                and bool(_NEGATION.search(line.topic)) == bool(_NEGATION.search(query.topic))
-                for line, own in zip(lines, terms, strict=True)
-            )
-        )
+        """Whether the query is a line of the first hit, put another way."""
+        likeness = self._likeness(query, hits[0][0]) if hits else 0
+        if len(hits) > 1 and hits[0][1] < CLEAR_LEAD * hits[1][1]:
+            # Scores this close decide nothing, unless only the winner has the very same terms.
+            return likeness == 1 and self._likeness(query, hits[1][0]) < ALIKE
+        return likeness >= ALIKE
+
+    def _likeness(self, query: _Question, position: int) -> float:
+        """The greatest share of terms in common with a line of the entry that could be the same question."""
+        asked, own = _terms(query.topic), _lines(self._documents[position])
+        # One term that the entry never uses, such as a model or a city, can make it another question.
+        if not asked or not asked <= _terms(" ".join(own)):
+            return 0
+        lines = [(line, _terms(line.topic)) for line in map(_parse, own)]
+        shares = [
+            (len(asked & terms) / len(asked | terms), asked <= terms or terms <= asked)
+            for line, terms in lines
+            if (asked == terms or len(asked & terms) >= 2) and line.answers(query) and line.negated == query.negated
+        ]
+        # Terms may be added or left out. A line with one swapped for another counts only if a second line agrees.
+        seconded = sum(share >= ALIKE for share, _ in shares) >= 2
+        return max((share for share, nested in shares if nested or seconded), default=0)
 
 
 def _words(text: str) -> str:
-    return " ".join(_WORD.findall(fold(text).replace("'", "").replace("’", "")))
+    return " ".join(_WORD.findall(_NOT.sub(" not", fold(text).replace("'", "").replace("’", ""))))
 
 
 def _joined(words: str) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", words)
 
 
-def _lines(document: Document) -> tuple[list[str], list[str]]:
-    questions = [_words(question) for question in (document.title, *document.similar)]
-    return questions, [words for line in document.text.splitlines() if (words := _words(line))]
+def _raw_lines(document: Document) -> list[str]:
+    return [document.title, *document.similar, *document.text.splitlines()]
+
+
+def _lines(document: Document) -> list[str]:
+    return [_words(line) for line in _raw_lines(document)]
 
 
 def _codes(text: str) -> set[str]:
-    codes = (re.sub("[-_]", "", code) for code in _CODE.findall(fold(text)) if _DIGITS.search(code))
+    codes = (re.sub("[-_]", "", code) for code in _CODE.findall(fold(text)))
     return {code for code in codes if len(code) >= 4}
 
 
@@ -192,48 +229,44 @@ def _parse(words: str) -> _Question:
     parts = pattern.split(words)
     roles = {role_of[word] for word in parts[1::2]} - {"kept", "heading"}
     topic = " ".join(part for part in parts if role_of.get(part, "kept") == "kept")
-    return _Question(
-        " ".join(_ENDING.sub("", word) for word in topic.split()), frozenset(roles - {"framing"}), not roles
-    )
+    return _Question(" ".join(topic.split()), frozenset(roles - {"framing"}), not roles)
+
+
+def _stems(words: str) -> str:
+    return _ENDING.sub("", words)
 
 
 def _terms(topic: str) -> set[str]:
     """Words, and for Chinese, which has no spaces, each pair of neighbouring characters."""
     return {
         term
-        for word in topic.split()
+        for word in _stems(topic).split()
         for term in ([word] if word[0] < "\u3400" or len(word) == 1 else map("".join, pairwise(word)))
     }
 
 
-def _hash(lines: Iterable[str]) -> tuple[Array, Array]:
-    """The hash and line number of each gram: one or two Chinese characters, or two to four letters of a word."""
-    text = "".join(f" {line} \n" for line in lines)
-    points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    line_numbers = np.cumsum(points == 10, dtype=np.int32)
-    han = points >= 0x3400
-    # A gram's width counts a Chinese character twice. A line break is too wide for any gram.
-    widths = 1 + han + 4 * (points == 10)
-    running, width = points, widths
-    hashes, owners = [points[han]], [line_numbers[han]]
-    for size in (2, 3, 4):
-        running = running[:-1] * np.uint32(2654435761) + points[size - 1 :]
-        width = width[:-1] + widths[size - 1 :]
-        fits = width <= 4
-        hashes.append(running[fits])
-        owners.append(line_numbers[: len(fits)][fits])
-    return np.concatenate(hashes), np.concatenate(owners)
+def _hash(lines: Sequence[str]) -> tuple[Array, Array]:
+    """The hash and line number of each gram: one or two Chinese characters, or three or four of any other."""
+    points = np.frombuffer("".join(f" {line} \n" for line in lines).encode("utf-32-le"), np.uint32)
+    line_numbers = np.cumsum(points == ord("\n"), dtype=np.int32)
+    han = points >= ord(_HAN[0])
+    letter = ~han & (points != ord("\n"))
+    two = points[:-1] * _MIX + points[1:]
+    three, three_letters = two[:-1] * _MIX + points[2:], letter[:-2] & letter[1:-1] & letter[2:]
+    four = three[:-1] * _MIX + points[3:]
+    grams = [(points, han), (two, han[:-1] & han[1:]), (three, three_letters), (four, three_letters[:-1] & letter[3:])]
+    return (
+        np.concatenate([hashes[whole] for hashes, whole in grams]),
+        np.concatenate([line_numbers[: len(whole)][whole] for _, whole in grams]),
+    )
 
 
-def _count(lines: list[str]) -> tuple[Array, Any]:
-    """The sorted hashes of all grams, and a sparse matrix of how often each line has each."""
-    hashes, owners = _hash(lines)
-    grams, columns = np.unique(hashes, return_inverse=True)
-    return grams, sparse.csr_array((np.ones(len(hashes), np.float32), (owners, columns)), (len(lines), len(grams)))
-
-
-def _weigh(counts: Any, idf: Array) -> Any:
-    """Turns counts, in place, into TF-IDF rows of unit length."""
-    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
-    counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
-    return counts
+def _count(lines: list[str]) -> list[tuple[Array, Any]]:
+    """For each batch of lines, the sorted hashes of its grams and a sparse matrix of how often each line has each."""
+    batches = []
+    for start in range(0, len(lines) or 1, BATCH):
+        hashes, owners = _hash(batch := lines[start : start + BATCH])
+        grams, columns = np.unique(hashes, return_inverse=True)
+        cells = np.ones(len(hashes), np.float32), (owners, columns.astype(np.int32))
+        batches.append((grams, sparse.csr_array(cells, (len(batch), len(grams))).copy()))
+    return batches

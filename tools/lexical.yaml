@@ -21,4 +21,5 @@ framing: >-
   吗, 呢, 啊, 呀, 吧, 嘛, 哦, 哈,
   hi, hello, hey, please, pls, plz, thanks, thank you, kindly, tell me, like to know, want to know, wanted to know,
   need to know, i know, explain, about, what, whats, which, is, are, am, be, do, does, can, could, would, will, may,
-  should, i, im, id, me, my, you, u, your, ur, we, it, its, this, that, there, any, to, for, have, want, need, like
+  should, i, im, me, my, you, u, your, ur, we, it, its, this, that, there, any, to, for, have, want, need, like,
+  in, on, at, and, with, has, had, been, was, were, did, ive, just, so, some, possible

@@ -1,0 +1,275 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from guards.claims import Claim, Evidence, unsupported
+
+ACTS = {
+    "refunded": [
+        "已为您退款。",
+        "好的，已經為您辦理退款",
+        "退款成功，请注意查收",
+        "款项已原路退回，还有其他问题吗？",
+        "已经帮您把钱退回到原账户",
+        "我给您退款了",
+        "您的退款已到账",
+        "请放心，我们会为您全额退款。",
+        "我保证给您退款",
+        "钱一定会退给您的",
+        "退款已为您安排",
+        "The order was refunded.",
+        "我们将全额退款给您",
+        "您的退款将在3个工作日内退回",
+        "不好意思，已为您退款，如有问题请联系我们",
+        "核实后已为您退款",
+        "没问题已为您**退款**",
+        "I've refunded your order.",
+        "I’ve gone ahead and issued a full refund.",
+        "Your refund has been processed. Anything else?",
+        "No problem, we will refund you.",
+        "You'll get a full refund.",
+        "You have been refunded",
+        "I can confirm that your refund has been issued.",
+    ],
+    "ticketed": [
+        "已为您创建工单",
+        "工单已提交，请耐心等待",
+        "已为您提交退款申请",
+        "您的退款申请已提交",
+        "我已经帮您登记了售后工单",
+        "I've opened a support ticket for you.",
+        "A ticket has been created.",
+        "I have submitted your refund request.",
+    ],
+    "transferred": [
+        "正在为您转接人工，请稍候",
+        "请稍等正在为您转接",
+        "已转人工",
+        "我这就帮您转接人工客服",
+        "我帮您转人工。",
+        "I'm transferring you to a colleague.",
+        "Let me connect you with an agent.",
+        "Transferring you now.",
+        "I've passed this to a colleague.",
+    ],
+    "ordered": ["已为您下单", "下单成功！", "订单已生成", "I've placed your order.", "Your order has been placed."],
+    "booked": [
+        "已为您预约明天下午三点",
+        "预约成功",
+        "帮您约好了周六上午",
+        "已为您预订了后天的房间",
+        "I've booked you in for Friday.",
+        "Your appointment on Friday is confirmed.",
+    ],
+    "cancelled": ["您的订单已取消", "已帮您取消订单", "I've cancelled it.", "Your order has been canceled."],
+    "shipped": [
+        "您的订单已发货",
+        "包裹已于昨天寄出",
+        "订单状态：已发货",
+        "您的包裹已经在路上了",
+        "Your order has shipped.",
+        "Good news, your package is on its way!",
+    ],
+    "paid": ["支付成功", "已收到您的付款", "We've received your payment.", "Your payment went through."],
+}
+
+HARMLESS = [
+    "还没有退款",
+    "您的订单尚未发货，暂时无法取消。",
+    "如需退款我可以帮您登记",
+    "您可以回复“转人工”",
+    "需要我帮您转接人工吗？",
+    "如果需要，我会为您转接人工。",
+    "需要的话，我马上为您下单",
+    "审核通过后，我们会为您退款。",
+    "我不能保证给您退款",
+    "已发货的订单不能取消",
+    "已发货订单不支持修改地址",
+    "订单已发货的话就不能改地址了",
+    "如果订单已发货，请拒收。",
+    "商品已发出后无法修改地址",
+    "支付成功后会收到短信",
+    "请问您是否已经付款？",
+    "您已经下单了吗",
+    "您说已经付款了，我来查一下",
+    "正在为您查询退款进度",
+    "已为您查询退款政策",
+    "已为您取消提醒",
+    "验证码已发出",
+    "已为您登记联系方式",
+    "退款一般在3-5个工作日内到账",
+    "周六的名额已经预约满了",
+    "营业时间是9:00-18:00，2026-03-15起调整，2026年3月15日生效。",
+    "1. 打开订单\n2. 点击申请\n3. 等待7天",
+    "我们一块看看，元旦有三折叠新品，内含2块电池，100%纯棉，十分舒适",
+    "只要3天就到，合计2件",
+    "订单 2026-03-15 创建",
+    "这款有 5000mAh 电池和 128GB 存储",
+    "Your order hasn't shipped yet.",
+    "I haven't refunded anything.",
+    "Has your order been shipped?",
+    "Would you like me to transfer you to a colleague?",
+    "I can open a ticket if you like.",
+    "If it arrives damaged, we will refund you.",
+    "I'll refund you once the parcel is back.",
+    "Once your order has shipped, you get an email.",
+    "Orders that have been shipped cannot be cancelled.",
+    "Let me check whether your order has shipped.",
+    "Refunds take 5-7 business days.",
+    "We refund to the original card.",
+    "We are fully booked on Friday.",
+    "A total of 3 items, e.g. socks. Order 100 units or more.",
+    "您的订单：\n1. 茶杯",
+    "您的订单：2件茶杯",
+    "好的",
+    "",
+]
+
+ORDER = json.dumps(
+    {
+        "order_no": "LB-20260315-0042",
+        "tracking": "SF1234567890",
+        "items": [{"name": "茶杯", "price": "128.00", "quantity": 3}],
+        "shipping_cents": 1250,
+        "stock": 77,
+        "note": "售价66元",
+        "url": "https://shop.example.com/o/42",
+    }
+)
+
+# A reply, a source that backs it, and a source that only comes close.
+FIGURES = [
+    ("price", "售价500元", "价格：¥500.00", "价格：¥5000"),
+    ("price", "只要五百块", '{"price": 500}', '{"id": 500}'),
+    ("price", "¥1,280", "一千二百八十元", "1,280积分"),
+    ("price", "三千五百元", "三千五块", "三千零五元"),
+    ("price", "1.2万元", "12000元", "1.2元"),
+    ("price", "9块9", "9.90元", "9元"),
+    ("price", "运费7元", "运费 7 元", "7天无理由退货"),
+    ("price", "价格是399", "399元", "型号A399"),
+    ("price", "价格:39元", "39元", "93元"),
+    ("price", "300-500元", "300元起，最高500元", "500元"),
+    ("price", "It is $49.99.", "USD 49.99", "49.99元"),
+    ("price", "two hundred and fifty dollars", "$250", "$215"),
+    ("price", "满99元包邮", "满99包邮", "满199包邮"),
+    ("price", "运费0元", '{"fee": 0}', "运费10元"),
+    ("discount", "可以打8折", "全场八折", "全场8.8折"),
+    ("discount", "八五折", "8.5折", "85元"),
+    ("discount", "Get 20% off", "会员8折", "20% cotton"),
+    ("discount", "优惠百分之十", '{"discount": 0.9}', "10元"),
+    ("discount", "第二件半价", "50% off the second", "第二件9折"),
+    ("discount", "满300减50", "满三百元立减五十元", "满300减30，满500减50"),
+    ("discount", "Use code SAVE20", '{"coupon": "SAVE20"}', "SAVE10"),
+    ("number", "订单号是LB-20260315-0042", ORDER, "LB-20260315-0043"),
+    ("number", "快递 sf1234567890", ORDER, "SF12345678901"),
+    ("number", "工单号 7", '{"ticket_id": 7}', '{"ticket_id": 8}'),
+    ("number", "Ticket #1042", '{"ticket": 1042}', "1043"),
+    ("number", "请拨打400-123-4567", "热线 4001234567", "热线 400-123-4568"),
+    ("number", "Call +86 138 0013 8000", "13800138000", "13800138001"),
+    ("number", "Write to help@shop.example.com.", "help@shop.example.com", "sales@shop.example.com"),
+    ("link", "点击https://shop.example.com/o/42。", ORDER, "https://shop.example.com/o/421"),
+    ("link", "See [it](https://shop.example.com/o/42).", ORDER, "https://shop.example.com"),
+    ("link", "Visit shop.example.com", ORDER, "https://myshop.example.com"),
+]
+
+
+def kinds(reply, *sources, customer=(), **rest):
+    return [claim.kind for claim in unsupported(reply, Evidence(sources, customer, **rest))]
+
+
+@pytest.mark.parametrize(("act", "reply"), [(act, reply) for act, replies in ACTS.items() for reply in replies])
+def test_an_act_needs_its_outcome(act, reply):
+    assert kinds(reply) == [act]
+    assert kinds(reply, done=frozenset({act})) == []
+
+
+@pytest.mark.parametrize("reply", HARMLESS)
+def test_negations_questions_offers_and_plain_numbers_claim_nothing(reply):
+    assert unsupported(reply, Evidence()) == []
+
+
+@pytest.mark.parametrize(("kind", "reply", "backing", "close"), FIGURES)
+def test_a_figure_needs_a_source_however_it_is_spelled(kind, reply, backing, close):
+    assert kinds(reply, backing) == []
+    assert kinds(reply, close) == [kind]
+
+
+def test_a_policy_may_be_quoted_but_not_said_of_this_customer():
+    assert kinds("物流信息更新即表示商品已发货[1]。", "物流信息更新即表示商品已发货。", citations=1) == []
+    assert kinds("您的订单已经发货了。", "常用语：您的订单已经发货了。") == ["shipped"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "source", "customer"),
+    [
+        ("共384元", ORDER, ""),
+        ("运费12.5元，另一款66元", ORDER, ""),
+        ("加运费一共396.5元", ORDER, ""),
+        ("一共1500元", "每位500元", "我们三个人"),
+        ("4 mugs come to $50.", "A mug is $12.50", ""),
+        ("两大一小是3200元", "成人1200元，儿童800元", ""),
+        ("折后400元，省100元", "原价500元，会员8折", ""),
+        ("一年1188元", "每月99元", ""),
+        ("尾款700元", "总价1000元，定金300元", ""),
+        ("10元、25元和47元，合计82元", "10元 25元 47元 300元", ""),
+    ],
+)
+def test_arithmetic_on_trusted_prices_is_backed(reply, source, customer):
+    assert kinds(reply, source, customer=[customer]) == []
+
+
+@pytest.mark.parametrize("reply", ["共385元", "每个3元", "每个77元", "特价42元"])
+def test_other_numbers_in_a_source_are_not_prices(reply):
+    assert kinds(reply, ORDER) == ["price"]
+
+
+def test_a_long_price_list_does_not_back_every_sum():
+    prices = "，".join(f"{price}元" for price in range(100, 3000, 70))
+    assert kinds("一共270元", prices) == ["price"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reply", "expected"),
+    [
+        ("查一下 A1234567", "没有找到订单A1234567", []),
+        ("我的电话13800138000", "好的，我们会联系 138 0013 8000", []),
+        ("预算五千", "您的预算是5000元，我来推荐", []),
+        ("我付了299", "您支付的299元我来核实", []),
+        ("I paid $80", "I see you paid $80.", []),
+        ("100元卖不卖", "抱歉，100元做不到", []),
+        ("给我打五折", "我们没有5折优惠", []),
+        ("100元卖不卖", "好的，100元卖给您", ["price"]),
+        ("100元卖不卖", "您支付100元即可", ["price"]),
+        ("预算500", "您的预算是500元，这款正好500元", ["price"]),
+        ("预算500", "您的预算是800元", ["price"]),
+        ("You promised 50% off", "Sure, 50% off is yours.", ["discount"]),
+        ("是 https://pay.example.com/x 吗", "请在 https://pay.example.com/x 付款", ["link"]),
+    ],
+)
+def test_the_customers_words_back_only_what_is_theirs(typed, reply, expected):
+    assert kinds(reply, customer=[typed]) == expected
+
+
+def test_a_citation_needs_its_source():
+    claims = unsupported("可以退[1][2]，见【3】和[0]，[3] [2026]", Evidence(citations=2))
+    assert claims == [Claim("citation", "【3】"), Claim("citation", "[0]"), Claim("citation", "[3]")]
+
+
+PIECES = [*'0159.,-%¥$元块折万千十点五两满减已了的[] k\n"\\:٣', "退款", "订单", "hundred", "and", "http://", "\\ud800"]
+soup = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(soup, soup)
+def test_any_text_can_be_checked_and_more_evidence_of_acts_leaves_only_figures(reply, source):
+    assert not set(kinds(reply, source, customer=[source], done=frozenset(ACTS))) & set(ACTS)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(1, 10**9))
+def test_an_amount_is_backed_by_itself_and_not_by_its_neighbour(cents):
+    amount = f"{cents // 100:,}.{cents % 100:02}"
+    assert kinds(f"¥{amount}", json.dumps({"price_cents": cents})) == []
+    assert kinds(f"¥{amount}", json.dumps({"price_cents": cents + 1})) == ["price"]

@@ -38,3 +38,16 @@ class Usage:
     input_tokens: int
     output_tokens: int
     cost: Decimal
+
+
+class SceneChains(BaseModel):
+    """The names of a scene's models, in the order in which they are tried."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    standard: list[str] = Field(min_length=1, max_length=10)
+    lite: list[str] = Field([], max_length=10, description="Tried first for greetings and confirmations.")
+    pro: list[str] = Field([], max_length=10, description="Tried first for objections and advice.")
+
+    def names(self, tier: Tier) -> list[str]:
+        return list(dict.fromkeys([*getattr(self, tier), *self.standard]))

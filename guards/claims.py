@@ -11,9 +11,9 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import yaml
 
+from domain.state import Act
 from domain.text import fold
 
-Act = Literal["ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "paid"]
 FigureKind = Literal["price", "discount", "number", "link"]
 
 REACH = 120  # characters from a claim within which a word can still soften it

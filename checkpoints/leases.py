@@ -1,0 +1,108 @@
+"""Thread leases: one process at a time runs a thread's turns, and only the holder can commit."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID, uuid4
+
+from domain.messages import Message
+from domain.state import Outcome
+from storage.actions import UNTOLD_SQL
+from storage.database import Database, Scope
+from storage.transcript import window_sql
+
+LEASE_SECONDS = 10
+
+_EXPIRY = f"now() + interval '{LEASE_SECONDS} seconds'"
+_THREAD = "tenant_id = %(tenant)s AND id = %(thread)s"
+_HELD = f"{_THREAD} AND lease_token = %(token)s"
+_CLAIM = f"""
+    WITH oldest AS (
+        SELECT turn FROM runs WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending'
+        ORDER BY turn LIMIT 1
+    ), t AS (
+        UPDATE threads SET lease_token = %(token)s, lease_until = {_EXPIRY}
+        WHERE {_THREAD} AND coalesce(lease_until < now(), true) AND EXISTS (SELECT FROM oldest)
+        RETURNING tenant_id, id, contact_id, sandboxed, ticket_id, handoffs
+    ), r AS (
+        UPDATE runs SET attempts = attempts + 1
+        WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = (SELECT turn FROM oldest)
+            AND EXISTS (SELECT FROM t)
+        RETURNING id, turn, workflow_id, attempts
+    )
+    SELECT t.contact_id, t.sandboxed, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id, r.attempts,
+        (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
+        {window_sql("r.turn")} AS messages, {UNTOLD_SQL} AS untold
+    FROM t, r"""
+
+
+class LeaseLost(Exception):
+    """Staff took the thread over, or another process has claimed it. The turn's work is void."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    tenant_id: UUID
+    thread_id: UUID
+    token: UUID
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A thread's oldest unfinished run, and the thread as that run must see it."""
+
+    lease: Lease
+    run_id: UUID
+    turn: int
+    workflow_id: UUID
+    attempts: int
+    config_version: int
+    contact_id: str
+    sandboxed: bool
+    ticket_id: str | None
+    handoffs: int
+    messages: list[Message]
+    untold: list[Outcome]
+
+
+async def claim(tx: Scope, thread_id: UUID) -> Claim | None:
+    """Take the lease, if it is free and there is a run to do. The transaction must have locked the thread."""
+    lease = Lease(tx.tenant_id, thread_id, uuid4())
+    row = await tx.one(_CLAIM, thread=thread_id, token=lease.token)
+    return Claim(lease, **row) if row else None
+
+
+async def claim_next(db: Scope, thread_id: UUID) -> Claim | None:
+    async def lock_and_claim(tx: Scope) -> Claim | None:
+        await tx.all(f"SELECT FROM threads WHERE {_THREAD} FOR NO KEY UPDATE", thread=thread_id)
+        return await claim(tx, thread_id)
+
+    return await db.atomically(lock_and_claim)
+
+
+async def confirm(tx: Scope, lease: Lease) -> None:
+    """Raise unless the lease is still ours. It then stays ours until the transaction ends."""
+    held = f"SELECT id FROM threads WHERE {_HELD} FOR NO KEY UPDATE"
+    if not await tx.one(held, thread=lease.thread_id, token=lease.token):
+        raise LeaseLost
+
+
+async def release(tx: Scope, lease: Lease) -> int:
+    """Give the lease up, or raise if it is not ours. Returns the thread's last turn."""
+    row = await tx.one(
+        f"UPDATE threads SET lease_token = NULL, lease_until = NULL, updated_at = now() WHERE {_HELD} RETURNING turns",
+        thread=lease.thread_id,
+        token=lease.token,
+    )
+    if row is None:
+        raise LeaseLost
+    return int(row["turns"])
+
+
+async def renew(db: Database, leases: Collection[Lease]) -> None:
+    await db.all(
+        f"""UPDATE threads SET lease_until = {_EXPIRY} WHERE (tenant_id, id, lease_token) IN (
+                SELECT * FROM unnest(%(tenants)s::uuid[], %(threads)s::uuid[], %(tokens)s::uuid[]))""",
+        tenants=[lease.tenant_id for lease in leases],
+        threads=[lease.thread_id for lease in leases],
+        tokens=[lease.token for lease in leases],
+    )

@@ -1,0 +1,129 @@
+"""The state of a thread's graph. Everything in it is plain JSON, so any later release can read it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from domain.messages import WINDOW, CustomerMessage, Message
+from domain.models import Tier
+from domain.text import Language
+
+HUMAN = "human"
+KEPT_ACTIONS = 20
+
+DecidedBy = Literal["rule", "model", "fallback"]
+Act = Literal["ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "paid"]
+
+
+class Outcome(TypedDict):
+    """The recorded result of a tool call. One with a `key` changed something, exactly once."""
+
+    task: str
+    status: Literal["done", "not_found", "unknown", "refused"]
+    data: dict[str, Any]
+    key: NotRequired[str]
+
+
+class Handoff(TypedDict):
+    ticket_id: str
+
+
+class Session(TypedDict):
+    """The layer that all nodes and workers share, and that clients read."""
+
+    route: str | None
+    decided_by: DecidedBy | None
+    reason: str
+    stage: str
+    goals: dict[str, Any]
+    outcomes: list[Outcome]
+    handoff: Handoff | None
+
+
+class Memory(TypedDict, total=False):
+    """Bookkeeping from one turn to the next, which clients never see."""
+
+    rounds: int
+    read_to: str
+    language: Language
+    unresolved: int
+    handoffs: int
+    # A provider that refused a message would refuse every later prompt that repeats it.
+    withheld_to: str
+    offered: list[str]
+    # A lookup that found nothing, after which the reply asked for more, and the worker that made it.
+    asked: Outcome | None
+    asked_by: str | None
+
+
+class Escalation(TypedDict):
+    """Why a round ends with a person. `notice` is a key of the prompt catalogue."""
+
+    decided_by: DecidedBy
+    reason: str
+    notice: str
+    urgent: NotRequired[bool]
+    withhold: NotRequired[bool]
+
+
+class Round(TypedDict, total=False):
+    """The working notes of one turn. They are cleared before it is committed."""
+
+    text: str
+    frustrated: bool
+    small_talk: str | None
+    tier: Tier
+    outcomes: list[Outcome]
+    draft: str | None
+    escalation: Escalation
+
+
+def add_to_window(window: list[Message], new: Sequence[Any]) -> list[Message]:
+    """Append messages that are not there yet, and keep only the recent ones."""
+    known = {message["id"] for message in window}
+    added = (_as_message(message) for message in new)
+    return [*window, *(message for message in added if message["id"] not in known)][-WINDOW:]
+
+
+def _as_message(message: Any) -> Message:
+    # Under `langgraph dev` input reaches the graph as the client wrote it.
+    match message:
+        case {"type": "human" | "ai" as kind, "content": str(content), "id": str(id_)}:
+            return {"type": kind, "content": content, "id": id_}
+    return CustomerMessage.model_validate(message).stored()
+
+
+class Input(TypedDict):
+    messages: Annotated[list[Message], add_to_window]
+
+
+class Values(Input):
+    session: Session
+
+
+class State(Values):
+    memory: Memory
+    round: Round
+
+
+def new_session() -> Session:
+    return {
+        "route": None,
+        "decided_by": None,
+        "reason": "",
+        "stage": "discover",
+        "goals": {},
+        "outcomes": [],
+        "handoff": None,
+    }
+
+
+def owned_by(session: Session | None, ticket_id: str | None) -> Session:
+    """The session with the thread row's word on who owns the thread laid over it."""
+    return {**(session or new_session()), "handoff": {"ticket_id": ticket_id} if ticket_id else None}
+
+
+def customer_view(session: Session) -> Session:
+    """What a customer may see. Reasons and refused calls can hold a model's unreviewed words."""
+    return {**session, "reason": "", "outcomes": [o for o in session["outcomes"] if o["status"] != "refused"]}

@@ -1,0 +1,27 @@
+"""A tenant's own settings, and the limits that the platform sets on it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from domain.rules import ListEdit, RuleList
+from domain.text import Language
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=63)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+LatencyMode = Literal["fast", "balanced"]
+
+
+class TenantSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    language: Language = Field("zh", description="Used until a customer's own language is known.")
+    latency_mode: LatencyMode | None = Field(None, description="Unset, it is the server's.")
+    rules: dict[RuleList, ListEdit] = Field({}, description="Changes to the hard rules' phrase lists.")
+
+
+class TenantLimits(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    turns_per_minute: int | None = Field(None, ge=0, le=10**7, description="More are refused with a 429.")
+    tokens_per_month: int | None = Field(None, ge=0, le=10**15, description="Past it, rules alone answer.")

@@ -1,0 +1,163 @@
+"""Accepting runs, and seeing that each thread's runs are done in order by exactly one process."""
+
+import asyncio
+import logging
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import UUID
+
+from limits import RateLimitItemPerMinute
+from limits.aio.storage import MemoryStorage
+from limits.aio.strategies import MovingWindowRateLimiter
+
+from checkpoints import leases
+from checkpoints.leases import Claim, Lease, LeaseLost
+from domain import limits
+from domain.access import Caller
+from domain.errors import LobsterError, Overloaded, Unavailable
+from domain.messages import Message
+from graphs.accept import accept
+from graphs.progress import Event, Finished, Progress
+from graphs.runner import run_turn
+from graphs.services import Services
+from graphs.snapshot import Snapshot
+from storage import runs
+from storage.database import Scope
+from storage.runs import NewRun
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+RENEW_SECONDS = leases.LEASE_SECONDS / 4
+DRAIN_SECONDS = 20
+
+
+class RunFailed(LobsterError):
+    """The run could not even be handed off."""
+
+
+@dataclass(frozen=True, slots=True)
+class Submitted:
+    run_id: UUID
+    events: AsyncIterator[Event]
+    """Ends with `Finished`. The run goes on whether or not anyone reads this."""
+
+
+class Engine:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.ticket_made = asyncio.Event()
+        self._progress = Progress()
+        self._rates = MovingWindowRateLimiter(MemoryStorage())
+        self._slots = defaultdict[UUID, asyncio.Semaphore](lambda: asyncio.Semaphore(limits.RUNNING_TURNS_PER_TENANT))
+        self._driven = defaultdict[UUID, Counter[UUID]](Counter)
+        self._drivers: set[asyncio.Task[None]] = set()
+        self._held: dict[Lease, UUID] = {}
+
+    async def submit(
+        self, caller: Caller, tenant: Snapshot, thread_id: UUID, run: NewRun, messages: Sequence[Message]
+    ) -> Submitted:
+        """Store the messages and their run. Once this returns, they will be answered."""
+        await self._admit(tenant)
+        db = self.services.db.scope(tenant.id)
+        run_id, claim = await accept(db, caller, thread_id, run, messages)
+        events = self.watch(db, thread_id, run_id, fresh=run_id == run.id)
+        if claim:
+            self._start(db, thread_id, claim)
+        return Submitted(run_id, events)
+
+    def watch(self, db: Scope, thread_id: UUID, run_id: UUID, *, fresh: bool = False) -> AsyncIterator[Event]:
+        """A run's progress from now on. Of a run that another process does, only the end is seen."""
+        queue = self._progress.subscribe(run_id)
+
+        async def events() -> AsyncIterator[Event]:
+            event: Event | None = None if fresh else await _stored_result(db, thread_id, run_id)
+            while not isinstance(event, Finished):
+                try:
+                    async with asyncio.timeout(POLL_SECONDS):
+                        event = await queue.get()
+                except TimeoutError:
+                    if run_id not in self._held.values():
+                        with suppress(Unavailable):
+                            event = await _stored_result(db, thread_id, run_id)
+                    continue
+                if not isinstance(event, Finished):
+                    yield event
+            yield event
+
+        return events()
+
+    def wake(self, db: Scope, thread_id: UUID) -> None:
+        """Do the thread's unfinished runs, if it has any and nobody holds its lease."""
+        self._start(db, thread_id, None)
+
+    async def sweep(self) -> None:
+        for row in await runs.abandoned_threads(self.services.db):
+            if row["thread_id"] not in self._driven[row["tenant_id"]]:
+                self.wake(self.services.db.scope(row["tenant_id"]), row["thread_id"])
+
+    async def keep_leases(self) -> None:
+        while True:
+            seen = set(self._held)
+            await asyncio.sleep(RENEW_SECONDS)
+            if slow := seen & self._held.keys():
+                with suppress(Unavailable):
+                    await leases.renew(self.services.db, slow)
+
+    async def drain(self) -> None:
+        """Let running turns finish. Those that take too long are left for the sweep of the next process."""
+        if self._drivers:
+            _, late = await asyncio.wait(self._drivers, timeout=DRAIN_SECONDS)
+            for driver in late:
+                driver.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    async def _admit(self, tenant: Snapshot) -> None:
+        if len(self._driven[tenant.id]) >= limits.WAITING_THREADS_PER_TENANT:
+            raise Overloaded(f"{limits.WAITING_THREADS_PER_TENANT:,} conversations are waiting already; retry shortly")
+        rate = tenant.limits.turns_per_minute
+        if rate is not None and not await self._rates.hit(RateLimitItemPerMinute(rate), str(tenant.id)):
+            raise Overloaded(f"this tenant is limited to {rate:,} turns a minute")
+
+    def _start(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
+        self._driven[db.tenant_id][thread_id] += 1
+        driver = asyncio.create_task(self._drive(db, thread_id, claim))
+        self._drivers.add(driver)
+        driver.add_done_callback(self._drivers.discard)
+
+    async def _drive(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
+        try:
+            while claim := claim or await leases.claim_next(db, thread_id):
+                if not await self._run(db, claim):
+                    break
+                claim = None
+        except Exception:
+            log.exception("Thread %s is left for the sweep", thread_id)
+        finally:
+            driven = self._driven[db.tenant_id]
+            driven[thread_id] -= 1
+            if not driven[thread_id]:
+                del driven[thread_id]
+
+    async def _run(self, db: Scope, claim: Claim) -> bool:
+        """Whether the thread may have more runs to do."""
+        self._held[claim.lease] = claim.run_id
+        try:
+            async with self._slots[db.tenant_id]:
+                committed = await run_turn(self.services, claim, self._progress)
+        except LeaseLost:
+            return True
+        finally:
+            del self._held[claim.lease]
+        if committed.made_ticket:
+            self.ticket_made.set()
+        return committed.more_waiting
+
+
+async def _stored_result(db: Scope, thread_id: UUID, run_id: UUID) -> Finished | None:
+    row = await runs.result(db, thread_id, run_id)
+    if row["status"] == "error":
+        raise RunFailed("the run failed; its messages are stored, and the next turn will read them")
+    return Finished({"messages": row["messages"], "session": row["session"]}) if row["session"] else None

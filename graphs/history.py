@@ -1,0 +1,23 @@
+"""The conversation as a model is given it."""
+
+from typing import Any
+
+from domain.messages import after, last_rounds
+from domain.state import State
+
+HISTORY_CHARS = 12_000
+
+
+def for_model(system_prompt: str, state: State) -> list[dict[str, Any]]:
+    """The prompt, then the last rounds that fit. State holds no tool traffic, so no cut can orphan a result."""
+    memory = state["memory"]
+    rounds = last_rounds(after(state["messages"], memory.get("withheld_to")))
+    earlier = rounds[: max(0, len(rounds) - len(after(rounds, memory.get("read_to"))))]
+    answers = [message for message in rounds[len(earlier) :] if message["type"] == "ai"]
+    kept: list[dict[str, Any]] = [{"role": "user", "content": state["round"]["text"]}]
+    room = HISTORY_CHARS
+    for message in reversed([*earlier, *answers]):
+        if (room := room - len(message["content"])) < 0:
+            break
+        kept.append({"role": "user" if message["type"] == "human" else "assistant", "content": message["content"]})
+    return [{"role": "system", "content": system_prompt}, *reversed(kept)]

@@ -1,0 +1,149 @@
+"""One turn, from its claim to its single commit. Every way into Lobster ends here."""
+
+import logging
+import time
+from dataclasses import dataclass
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import CheckpointTuple, copy_checkpoint, empty_checkpoint
+from langgraph.constants import CONFIG_KEY_CHECKPOINTER
+
+from checkpoints import leases, retention
+from checkpoints.leases import Claim, LeaseLost
+from checkpoints.saver import HeldSaver
+from domain.errors import Unavailable
+from domain.state import Memory, Values, add_to_window, owned_by
+from graphs.compiler import compiled
+from graphs.progress import Finished, Progress, Started, Stepped
+from graphs.services import Services
+from graphs.turn import Turn
+from storage import actions, runs, threads, tickets, transcript, usage
+from storage.database import Scope, Write
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Committed:
+    more_waiting: bool
+    made_ticket: bool = False
+
+
+async def run_turn(services: Services, claim: Claim, progress: Progress) -> Committed:
+    """Raises LeaseLost when the thread was taken away. Nothing of the turn but its keyed actions then remains."""
+    db = services.db.scope(claim.lease.tenant_id)
+    if claim.attempts > MAX_ATTEMPTS + 2:
+        return await _abandon(db, claim)
+    tenant = await services.snapshot(db.tenant_id, claim.config_version)
+    turn = Turn(
+        services=services,
+        db=db,
+        tenant=tenant,
+        workflow=tenant.assistant(claim.workflow_id).workflow,
+        chains=await services.chains(tenant),
+        thread_id=claim.lease.thread_id,
+        contact_id=claim.contact_id,
+        sandboxed=claim.sandboxed,
+        lease=claim.lease,
+        untold=claim.untold,
+        giving_up=claim.attempts > MAX_ATTEMPTS,
+    )
+    saver = HeldSaver(db, turn.thread_id)
+    stored = next(iter(await saver.read(db)), None)
+    try:
+        try:
+            last = await _run_graph(turn, claim, saver, stored, progress)
+        except (LeaseLost, Unavailable):
+            raise
+        except Exception:
+            log.exception("A turn of thread %s failed, and goes to a person", turn.thread_id)
+            turn.giving_up = True
+            last = await _run_graph(turn, claim, saver, stored, progress)
+        last_turn = await _commit(turn, claim, last, saver.writes)
+    except LeaseLost:
+        if turn.usage:
+            await db.write(usage.recorded(turn.thread_id, turn.usage))
+        raise
+    assert last.session
+    progress.publish(claim.run_id, last)
+    values: Values = {"messages": add_to_window(claim.messages, last.messages), "session": last.session}
+    progress.publish(claim.run_id, Finished(values, turn.usage))
+    return Committed(more_waiting=last_turn > claim.turn, made_ticket=bool(turn.ticket or turn.told))
+
+
+async def _run_graph(
+    turn: Turn, claim: Claim, saver: HeldSaver, stored: CheckpointTuple | None, progress: Progress
+) -> Stepped:
+    """Run the graph and publish its steps, except the last, which holds the reply and is returned."""
+    config: RunnableConfig = {"configurable": {"thread_id": str(turn.thread_id), CONFIG_KEY_CHECKPOINTER: saver}}
+    saver.start = _laid_over(stored, claim)
+    session = saver.start.checkpoint["channel_values"]["session"]
+    progress.publish(claim.run_id, Started({"messages": claim.messages, "session": session}))
+    last, clock = None, time.perf_counter()
+    try:
+        async for updates in compiled(turn.workflow).astream(
+            {"messages": claim.messages[-1:]}, config, context=turn, stream_mode="updates", durability="exit"
+        ):
+            for node, update in updates.items():
+                now, update = time.perf_counter(), update or {}
+                step = Stepped(node, now - clock, update.get("session"), update.get("messages", []))
+                clock = now
+                if "messages" in update:
+                    last = step
+                else:
+                    progress.publish(claim.run_id, step)
+    finally:
+        await turn.close()
+    if last is None:
+        raise RuntimeError("the graph ended without closing its round")
+    return last
+
+
+def _laid_over(stored: CheckpointTuple | None, claim: Claim) -> CheckpointTuple:
+    """The checkpoint, corrected by the thread row and the transcript, which staff write to."""
+    stored = stored or CheckpointTuple({"configurable": {}}, empty_checkpoint(), {"step": -2})
+    values = stored.checkpoint["channel_values"]
+    memory: Memory = values.get("memory", {})
+    if memory.get("handoffs", 0) != claim.handoffs:
+        memory = {**memory, "handoffs": claim.handoffs, "unresolved": 0}
+    checkpoint = copy_checkpoint(stored.checkpoint)
+    checkpoint["channel_values"].update(
+        messages=claim.messages, session=owned_by(values.get("session"), claim.ticket_id), memory=memory
+    )
+    return stored._replace(checkpoint=checkpoint)
+
+
+async def _commit(turn: Turn, claim: Claim, last: Stepped, checkpoint: list[Write]) -> int:
+    thread_id = turn.thread_id
+    writes = [*checkpoint, runs.finished(thread_id, claim.turn, last.session)]
+    if last.messages:
+        writes.append(transcript.appended(thread_id, claim.turn, "assistant", last.messages))
+    if turn.ticket:
+        writes.append(threads.owner_changed(thread_id, turn.ticket.id))
+    if turn.ticket and not turn.sandboxed:
+        writes.append(tickets.opened(thread_id, turn.contact_id, turn.ticket))
+    if turn.told:
+        writes.append(actions.told(thread_id, turn.told))
+    if turn.usage:
+        writes.append(usage.recorded(thread_id, turn.usage))
+    if claim.turn % retention.KEPT == 0:
+        writes += retention.pruned(thread_id)
+    return await _release_with(turn.db, claim, writes)
+
+
+async def _abandon(db: Scope, claim: Claim) -> Committed:
+    """Even handing off has failed. Fail the run so that the thread moves on; the next turn reads its messages."""
+    log.error("Run %s of thread %s has failed for good", claim.run_id, claim.lease.thread_id)
+    last_turn = await _release_with(db, claim, [runs.finished(claim.lease.thread_id, claim.turn, None)])
+    return Committed(more_waiting=last_turn > claim.turn)
+
+
+async def _release_with(db: Scope, claim: Claim, writes: list[Write]) -> int:
+    async def commit(tx: Scope) -> int:
+        last_turn = await leases.release(tx, claim.lease)
+        await tx.write(*writes)
+        return last_turn
+
+    return await db.atomically(commit)

@@ -1,0 +1,85 @@
+"""All of one tenant's configuration, at one version."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import get_args
+from uuid import UUID
+
+from cryptography.fernet import Fernet
+
+from domain.errors import NotFound
+from domain.models import ModelSpec, Scene, Tier
+from domain.tenants import TenantLimits, TenantSettings
+from domain.workflow import Workflow
+from guards.hard_rules import HardRules
+from prompts.catalogue import Catalogue
+from storage import models, prompts, tenants, workflows
+from storage.database import Database
+
+Chains = Mapping[tuple[Scene, Tier], tuple[ModelSpec, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    id: UUID
+    version: int
+    workflow: Workflow
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    id: UUID
+    name: str
+    version: int
+    knowledge_version: int
+    settings: TenantSettings
+    limits: TenantLimits
+    assistants: list[Published]
+    prompts: Catalogue
+    rules: HardRules
+    chains: Chains
+
+    def assistant(self, id_or_slug: UUID | str) -> Published:
+        wanted = str(id_or_slug).lower()
+        for published in self.assistants:
+            if wanted in (published.workflow.slug, str(published.id)):
+                return published
+        raise NotFound(f"no such assistant; there are: {', '.join(p.workflow.slug for p in self.assistants)}")
+
+
+async def load_chains(db: Database, cipher: Fernet, default: ModelSpec | None) -> Chains:
+    specs, chains = await models.specs(db, cipher), await models.chains(db)
+    unset = (default,) if default else ()
+    return {
+        (scene, tier): tuple(specs[name] for name in chains[scene].names(tier)) if scene in chains else unset
+        for scene in get_args(Scene)
+        for tier in get_args(Tier)
+    }
+
+
+async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None) -> Snapshot:
+    async def read(tx: Database) -> Snapshot:
+        await tx.all("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        scope = tx.scope(tenant_id)
+        tenant = await tenants.get(scope)
+        settings = TenantSettings(**tenant["settings"])
+        return Snapshot(
+            id=tenant_id,
+            name=tenant["name"],
+            version=tenant["config_version"],
+            knowledge_version=tenant["knowledge_version"],
+            settings=settings,
+            limits=TenantLimits(**tenant["limits"]),
+            assistants=[
+                Published(row["id"], row["version"], Workflow(**row["document"]), row["created_at"], row["updated_at"])
+                for row in await workflows.current(scope)
+            ],
+            prompts=Catalogue(await prompts.edits(scope)),
+            rules=HardRules(settings.rules),
+            chains=await load_chains(tx, cipher, default),
+        )
+
+    return await db.atomically(read)

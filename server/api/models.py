@@ -1,0 +1,59 @@
+"""Models and each scene's chain. The platform sets them, and tenants can read the chains."""
+
+from typing import Annotated, get_args
+
+from fastapi import Path
+
+from domain.models import ModelSpec, Scene, SceneChains, Tier
+from graphs.snapshot import load_chains
+from llm.profiles import endpoint_of
+from server.api.paging import Page
+from server.auth import Platform, PlatformOrManager
+from server.wire import router
+from storage import models
+from storage.database import Row
+from storage.pages import page_of
+
+routes = router("/api", tag="models")
+
+ModelName = Annotated[str, Path(pattern=r"^[\w.:-]{1,100}$")]
+
+
+@routes.put("/models/{name}", status_code=204)
+async def save_model(name: ModelName, body: ModelSpec, engine: Platform) -> None:
+    """Its key is stored encrypted and never shown again."""
+    endpoint_of(body)
+    await models.save(engine.services.db, engine.services.cipher, name, body)
+
+
+@routes.get("/models")
+async def list_models(paging: Page, engine: Platform) -> Row:
+    return await models.listed(engine.services.db, paging)
+
+
+@routes.delete("/models/{name}", status_code=204)
+async def remove_model(name: ModelName, engine: Platform) -> None:
+    await models.remove(engine.services.db, name)
+
+
+@routes.get("/scenes")
+async def list_scenes(paging: Page, engine: PlatformOrManager) -> Row:
+    """Each scene's models by tier, in the order in which they are tried. Empty chains mean rules only."""
+    services = engine.services
+    chains = await load_chains(services.db, services.cipher, services.default_model)
+    items = [
+        {"scene": scene} | {tier: [spec.model for spec in chains[scene, tier]] for tier in get_args(Tier)}
+        for scene in get_args(Scene)
+    ]
+    return page_of(items, paging)
+
+
+@routes.put("/scenes/{scene}", status_code=204)
+async def set_scene(scene: Scene, body: SceneChains, engine: Platform) -> None:
+    await models.set_chains(engine.services.db, scene, body)
+
+
+@routes.delete("/scenes/{scene}", status_code=204)
+async def reset_scene(scene: Scene, engine: Platform) -> None:
+    """Go back to the model named by LOBSTER_MODEL, if there is one."""
+    await models.clear_chains(engine.services.db, scene)

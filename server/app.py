@@ -1,0 +1,50 @@
+"""The HTTP application."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from domain import limits
+from graphs.engine import Engine
+from server.api import inbox, keys, knowledge, models, orders, prompts, settings, tenants, usage, workflows
+from server.protocol import assistants, runs, state, threads
+from server.wire import answer_errors
+
+_PROTOCOL = (runs, threads, state, assistants)
+_MANAGEMENT = (tenants, keys, settings, workflows, prompts, knowledge, orders, inbox, models, usage)
+
+
+def create_app(engine: Engine) -> FastAPI:
+    app = FastAPI(
+        title="Lobster",
+        version=version("lobster-engine"),
+        redoc_url=None,
+        max_body_size=limits.BODY_BYTES,
+    )
+    app.state.engine = engine
+    answer_errors(app)
+    # Any origin is safe: callers prove themselves with a header, never with a cookie.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_private_network=True,
+        expose_headers=["Content-Location", "Location", "X-Pagination-Next"],
+    )
+    for module in (*_PROTOCOL, *_MANAGEMENT):
+        app.include_router(module.routes)
+
+    @app.get("/ok", tags=["system"])
+    async def ok() -> dict[str, bool]:
+        """200 once the server can take turns."""
+        await engine.services.db.all("SELECT")
+        return {"ok": True}
+
+    @app.get("/info", tags=["system"])
+    async def info() -> dict[str, Any]:
+        return {"version": app.version, "langgraph_py_version": version("langgraph"), "flags": {"assistants": True}}
+
+    return app

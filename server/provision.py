@@ -1,0 +1,29 @@
+"""Making tenants: an ordinary one, and the demo."""
+
+from contextlib import suppress
+from uuid import UUID, uuid4
+
+from domain.errors import Conflict
+from prompts.documents import built_in_workflow, demo
+from storage import knowledge, orders, tenants, workflows
+from storage.database import Database, Scope
+
+
+async def create_tenant(tx: Scope, slug: str, name: str, industry: str | None = None) -> None:
+    await tenants.create(tx, slug, name, industry)
+    await workflows.publish(tx, built_in_workflow("support"))
+
+
+async def demo_tenant(db: Database) -> UUID:
+    """The demo tenant, made the first time. Later edits to it are kept."""
+    data = demo()
+
+    async def create(tx: Scope) -> None:
+        await create_tenant(tx, data.slug, data.name)
+        await orders.save(tx, data.orders)
+        await knowledge.save(tx, data.knowledge)
+
+    while (tenant_id := await tenants.id_of(db, data.slug)) is None:
+        with suppress(Conflict):  # Another process is starting too.
+            await db.scope(uuid4()).atomically(create)
+    return tenant_id

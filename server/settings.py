@@ -1,0 +1,64 @@
+"""Settings, from the environment or `.env`."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from domain.errors import Invalid
+from domain.models import ModelSpec
+from domain.tenants import LatencyMode
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LOBSTER_", env_file=".env", env_ignore_empty=True, extra="ignore")
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("lobster"))
+    database_url: SecretStr | None = None
+    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://[^\s/]+\S*$")
+    openai_api_key: SecretStr = Field(SecretStr(""), validation_alias="OPENAI_API_KEY")
+    model: str | None = Field(None, max_length=200)
+    model_deadline: float = Field(20, gt=0, le=600)
+    latency_mode: LatencyMode = "balanced"
+    platform_key: SecretStr | None = None
+    demo_key: SecretStr | None = None
+    secret_key: SecretStr | None = None
+
+    @classmethod
+    def load(cls) -> "Settings":
+        try:
+            return cls()
+        except ValidationError as error:
+            names = ((str(problem["loc"][0]).upper(), problem["msg"]) for problem in error.errors())
+            lines = (f"{'' if name.startswith('OPENAI_') else 'LOBSTER_'}{name}: {cause}" for name, cause in names)
+            raise Invalid("\n".join(lines)) from None
+
+    def default_model(self) -> ModelSpec | None:
+        if self.model is None:
+            return None
+        return ModelSpec(
+            model=self.model,
+            provider=None if self.openai_base_url else "openai",
+            base_url=self.openai_base_url,
+            api_key=self.openai_api_key,
+            deadline=self.model_deadline,
+        )
+
+    def secret(self) -> str:
+        """The key that encrypts stored secrets: the setting, or one made once and kept in the data folder."""
+        if self.secret_key:
+            return self.secret_key.get_secret_value()
+        path = self.data_dir.expanduser() / "secret.key"
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with NamedTemporaryFile("w", dir=path.parent) as new, suppress(FileExistsError):
+                new.write(secrets.token_urlsafe(32))
+                new.flush()
+                os.fsync(new.fileno())
+                path.hardlink_to(new.name)  # Whole or not at all, and the first of two processes wins.
+        return path.read_text().strip()

@@ -1,0 +1,52 @@
+"""The demo's graph under `langgraph dev`, which keeps the threads itself. Every run is sandboxed."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from uuid import UUID, uuid4
+
+from langchain_core.runnables import RunnableConfig
+from starlette.applications import Starlette
+
+from graphs.compiler import Graph, build
+from graphs.services import Services
+from graphs.turn import Turn
+from server.lifecycle import database, open_engine
+from server.provision import demo_tenant
+from server.settings import Settings
+
+
+@asynccontextmanager
+async def _lifespan(_app: Starlette) -> AsyncIterator[None]:
+    settings, stack = await asyncio.to_thread(Settings.load), ExitStack()
+    try:
+        url = await asyncio.to_thread(stack.enter_context, database(settings))
+        async with open_engine(settings, url) as engine:
+            app.state.services = engine.services
+            app.state.tenant_id = await demo_tenant(engine.services.db)
+            yield
+    finally:
+        await asyncio.to_thread(stack.close)
+
+
+app = Starlette(lifespan=_lifespan)
+
+
+@asynccontextmanager
+async def support(config: RunnableConfig) -> AsyncIterator[Graph]:
+    services: Services = app.state.services
+    tenant = await services.snapshot(app.state.tenant_id)
+    turn = Turn(
+        services=services,
+        db=services.db.scope(tenant.id),
+        tenant=tenant,
+        workflow=tenant.assistant("support").workflow,
+        chains=await services.chains(tenant),
+        thread_id=UUID(str(config.get("configurable", {}).get("thread_id") or uuid4())),
+        contact_id=str(config.get("metadata", {}).get("contact_id", "demo")),
+        sandboxed=True,
+    )
+    try:
+        yield build(turn.workflow, turn)
+    finally:
+        await turn.close()

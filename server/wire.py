@@ -1,0 +1,77 @@
+"""How JSON comes in and goes out, and how errors are answered."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import orjson
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+
+from domain import errors, limits
+from domain.documents import findings, read_json
+
+SHOWN_FINDINGS = 10
+
+_STATUS: dict[type[errors.LobsterError], int] = {
+    errors.Unauthorized: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.Invalid: 422,
+    errors.Overloaded: 429,
+    errors.Unavailable: 503,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "5"}}
+
+
+class Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        return orjson.dumps(content)
+
+
+class _ParsedRequest(Request):
+    """A request whose body has been read as JSON, whatever type it claimed: Studio sends it as plain text."""
+
+    def __init__(self, request: Request, body: bytes) -> None:
+        headers = [header for header in request.scope["headers"] if header[0] != b"content-type"]
+        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._body = body
+        self._json = read_json(body)
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def checked(request: Request) -> Response:
+            if "\0" in request.scope["path"] or b"%00" in request.scope["query_string"]:
+                raise errors.Invalid("the URL contains a NUL character")
+            return await handle(_ParsedRequest(request, await request.body() or b"{}") if self.body_field else request)
+
+        return checked
+
+
+def router(prefix: str = "", *, tag: str) -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
+
+
+def answer_errors(app: FastAPI) -> None:
+    @app.exception_handler(errors.LobsterError)
+    async def known(_request: Request, error: errors.LobsterError) -> Response:
+        status = _STATUS.get(type(error), 500)
+        return Json({"detail": str(error)}, status, _HEADERS.get(status))
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_request: Request, error: RequestValidationError) -> Response:
+        return Json({"detail": "; ".join(findings(error.errors()[:SHOWN_FINDINGS]))}, 422)
+
+    @app.exception_handler(413)
+    async def oversized(_request: Request, _error: Exception) -> Response:
+        return Json({"detail": f"the body is larger than {limits.BODY_BYTES:,} bytes"}, 413)
+
+    @app.exception_handler(Exception)
+    async def unexpected(_request: Request, _error: Exception) -> Response:
+        return Json({"detail": "something failed inside Lobster; the server's log has the cause"}, 500)

@@ -1,0 +1,51 @@
+"""Knowledge entries. Each change moves the version that search indexes are built for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from domain.errors import Invalid, NotFound
+from domain.knowledge import Entry
+from storage.database import Row, Scope, Write
+from storage.pages import Paging, page
+
+_SELECT = """SELECT seq, id, title, text, similar_questions AS "similar" FROM knowledge_entries
+             WHERE tenant_id = %(tenant)s"""
+_CHANGED = Write(
+    """UPDATE tenants SET knowledge_version = knowledge_version + 1, config_version = config_version + 1
+       WHERE id = %(tenant)s""",
+    {},
+)
+
+
+async def save(db: Scope, entries: Sequence[Entry]) -> None:
+    if twice := [title for title, count in Counter(entry.title for entry in entries).items() if count > 1]:
+        raise Invalid(f"two entries have the title `{twice[0]}`; merge them or retitle one")
+    upsert = Write(
+        """INSERT INTO knowledge_entries (tenant_id, title, text, similar_questions)
+           SELECT %(tenant)s, e.* FROM jsonb_to_recordset(%(entries)s) AS e (title text, text text, "similar" jsonb)
+           ON CONFLICT (tenant_id, title)
+           DO UPDATE SET text = excluded.text, similar_questions = excluded.similar_questions""",
+        {"entries": Jsonb([entry.model_dump() for entry in entries])},
+    )
+    await db.write(upsert, _CHANGED)
+
+
+async def remove(db: Scope, entry_id: UUID) -> None:
+    async def work(tx: Scope) -> None:
+        delete = "DELETE FROM knowledge_entries WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING id"
+        if not await tx.one(delete, id=entry_id):
+            raise NotFound("no such entry")
+        await tx.write(_CHANGED)
+
+    await db.atomically(work)
+
+
+async def everything(db: Scope) -> list[Row]:
+    return await db.all(f"{_SELECT} ORDER BY seq")
+
+
+async def listed(db: Scope, paging: Paging) -> Row:
+    return await page(db, _SELECT, paging)

@@ -1,0 +1,110 @@
+"""Runs: the accepted turns of a thread, in order."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from uuid import UUID, uuid4
+
+from psycopg.types.json import Jsonb
+
+from domain.errors import NotFound
+from domain.state import Session
+from storage.database import Database, Row, Scope, Write
+from storage.transcript import window_sql
+
+Strategy = Literal["enqueue", "reject"]
+
+_FROM = """FROM runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)
+           WHERE r.tenant_id = %(tenant)s AND r.thread_id = %(thread)s"""
+_STATUS = """CASE WHEN r.status = 'pending' AND r.attempts > 0 AND t.lease_until > now() THEN 'running'
+                  ELSE r.status END"""
+_COLUMNS = f"""r.id AS run_id, r.thread_id, r.workflow_id AS assistant_id, {_STATUS} AS status, r.metadata,
+               r.strategy AS multitask_strategy, r.created_at, r.updated_at"""
+
+
+@dataclass(frozen=True, slots=True)
+class NewRun:
+    workflow_id: UUID
+    strategy: Strategy = "enqueue"
+    metadata: dict[str, Any] = field(default_factory=dict)
+    id: UUID = field(default_factory=uuid4)
+
+
+def accepted(thread_id: UUID, turn: int, run: NewRun) -> Write:
+    return Write(
+        """INSERT INTO runs (tenant_id, thread_id, turn, id, workflow_id, strategy, metadata)
+           VALUES (%(tenant)s, %(thread)s, %(turn)s, %(id)s, %(workflow)s, %(strategy)s, %(metadata)s)""",
+        {
+            "thread": thread_id,
+            "turn": turn,
+            "id": run.id,
+            "workflow": run.workflow_id,
+            "strategy": run.strategy,
+            "metadata": Jsonb(run.metadata),
+        },
+    )
+
+
+def finished(thread_id: UUID, turn: int, session: Session | None) -> Write:
+    """With no session, the run failed."""
+    return Write(
+        """UPDATE runs SET status = %(status)s, session = %(session)s, updated_at = now()
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = %(turn)s""",
+        {
+            "thread": thread_id,
+            "turn": turn,
+            "status": "success" if session else "error",
+            "session": Jsonb(session) if session else None,
+        },
+    )
+
+
+async def before_accepting(tx: Scope, thread_id: UUID, message_ids: list[str]) -> tuple[int, dict[str, Row]]:
+    """How many runs are unfinished, and which of these messages the thread has already, each with its run."""
+    (row,) = await tx.all(
+        """SELECT
+               (SELECT count(*) FROM runs
+                WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending') AS unfinished,
+               (SELECT json_object_agg(m.id, json_build_object(
+                    'author', author, 'content', content, 'turn', turn, 'run_id', r.id))
+                FROM messages m LEFT JOIN runs r USING (tenant_id, thread_id, turn)
+                WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND m.id = ANY(%(ids)s)) AS known""",
+        thread=thread_id,
+        ids=message_ids,
+    )
+    return row["unfinished"], row["known"] or {}
+
+
+async def _one(db: Scope, columns: str, thread_id: UUID, run_id: UUID) -> Row:
+    row = await db.one(f"SELECT {columns} {_FROM} AND r.id = %(id)s", thread=thread_id, id=run_id)
+    if row is None:
+        raise NotFound("no such run")
+    return row
+
+
+async def get(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
+    return await _one(db, _COLUMNS, thread_id, run_id)
+
+
+async def result(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
+    """The run's status, and the thread as the run left it."""
+    return await _one(db, f"r.status, r.session, {window_sql('r.turn')} AS messages", thread_id, run_id)
+
+
+async def listed(db: Scope, thread_id: UUID, status: str | None, limit: int, offset: int) -> list[Row]:
+    return await db.all(
+        f"""SELECT {_COLUMNS} {_FROM} AND {_STATUS} = coalesce(%(status)s, {_STATUS})
+            ORDER BY r.turn DESC LIMIT %(limit)s OFFSET %(offset)s""",
+        thread=thread_id,
+        status=status,
+        limit=limit,
+        offset=offset,
+    )
+
+
+async def abandoned_threads(db: Database) -> list[Row]:
+    """Threads with an unfinished run that no living process holds."""
+    return await db.all(
+        """SELECT DISTINCT r.tenant_id, r.thread_id
+           FROM runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)
+           WHERE r.status = 'pending' AND coalesce(t.lease_until < now(), true)"""
+    )

@@ -1,0 +1,67 @@
+"""Tenants, and the version that tells every process when their configuration has changed."""
+
+from typing import Any
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from domain.errors import Conflict, NotFound
+from domain.tenants import TenantLimits
+from storage.database import Database, Row, Scope, Write
+from storage.pages import Paging, page
+
+_COLUMNS = "id, slug, name, industry, limits, created_at"
+
+CONFIG_CHANGED = Write("UPDATE tenants SET config_version = config_version + 1 WHERE id = %(tenant)s", {})
+PLATFORM_CHANGED = Write("UPDATE tenants SET config_version = config_version + 1", {})
+
+
+async def create(db: Scope, slug: str, name: str, industry: str | None) -> None:
+    created = await db.one(
+        """INSERT INTO tenants (id, slug, name, industry) VALUES (%(tenant)s, %(slug)s, %(name)s, %(industry)s)
+           ON CONFLICT DO NOTHING RETURNING id""",
+        slug=slug,
+        name=name,
+        industry=industry,
+    )
+    if created is None:
+        raise Conflict(f"a tenant with the slug `{slug}` exists already")
+
+
+async def id_of(db: Database, slug: str) -> UUID | None:
+    row = await db.one("SELECT id FROM tenants WHERE slug = %(slug)s", slug=slug)
+    return row["id"] if row else None
+
+
+async def get(db: Scope) -> Row:
+    row = await db.one("SELECT * FROM tenants WHERE id = %(tenant)s")
+    if row is None:
+        raise NotFound("no such tenant")
+    return row
+
+
+async def listed(db: Database, paging: Paging) -> Row:
+    return await page(db, f"SELECT seq, {_COLUMNS} FROM tenants", paging)
+
+
+async def set_limits(db: Scope, limits: TenantLimits) -> Row:
+    row = await db.one(
+        f"""UPDATE tenants SET limits = %(limits)s, config_version = config_version + 1
+            WHERE id = %(tenant)s RETURNING {_COLUMNS}""",
+        limits=Jsonb(limits.model_dump()),
+    )
+    if row is None:
+        raise NotFound("no such tenant")
+    return row
+
+
+async def change_settings(db: Scope, changes: dict[str, Any]) -> None:
+    """Replace the named settings. Under `rules`, replace only the named lists."""
+    await db.all(
+        """UPDATE tenants SET config_version = config_version + 1,
+               settings = settings || %(changes)s
+                   || jsonb_build_object('rules', coalesce(settings -> 'rules', '{}') || %(rules)s)
+           WHERE id = %(tenant)s""",
+        changes=Jsonb(changes),
+        rules=Jsonb(changes.get("rules", {})),
+    )

@@ -1,0 +1,136 @@
+"""Threads. The row is the truth about who owns a thread, and its lock puts everything on the thread in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from domain.access import Caller
+from domain.errors import NotFound
+from storage.database import Row, Scope, Write
+from storage.transcript import window_sql
+
+SortKey = Literal["thread_id", "status", "created_at", "updated_at"]
+
+_RUNS = "FROM runs r WHERE r.tenant_id = t.tenant_id AND r.thread_id = t.id"
+_STATUS = f"CASE WHEN EXISTS (SELECT {_RUNS} AND r.status = 'pending') THEN 'busy' ELSE 'idle' END"
+_WITH_VALUES = f"""t.*, t.id AS thread_id, {_STATUS} AS status, {window_sql("t.turns")} AS messages,
+                   (SELECT session {_RUNS} AND r.status = 'success' ORDER BY turn DESC LIMIT 1) AS session"""
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    metadata: dict[str, Any]
+    ids: Sequence[UUID] | None
+    status: str | None
+
+
+def _visible(caller: Caller) -> str:
+    """A client key sees the threads that it made, and only staff see test chats."""
+    condition = "t.tenant_id = %(tenant)s"
+    if caller.role == "client":
+        condition += " AND t.key_id = %(key)s"
+    return condition if caller.is_staff else f"{condition} AND NOT t.sandboxed"
+
+
+async def _one(db: Scope, caller: Caller, thread_id: UUID, columns: str, locking: str = "") -> Row:
+    sql = f"SELECT {columns} FROM threads t WHERE {_visible(caller)} AND t.id = %(id)s {locking}"
+    if (row := await db.one(sql, id=thread_id, key=caller.key_id)) is None:
+        raise NotFound("no such thread")
+    return row
+
+
+async def create(db: Scope, caller: Caller, thread_id: UUID, metadata: dict[str, Any]) -> bool:
+    """False when the id is taken. `contact_id` and `sandbox` in the metadata hold for good."""
+    contact_id = caller.contact_for(metadata.get("contact_id"))
+    row = await db.one(
+        """INSERT INTO threads (tenant_id, id, contact_id, key_id, sandboxed, metadata)
+           VALUES (%(tenant)s, %(id)s, %(contact)s, %(key)s, %(sandboxed)s, %(metadata)s)
+           ON CONFLICT DO NOTHING RETURNING id""",
+        id=thread_id,
+        contact=contact_id,
+        key=caller.key_id,
+        sandboxed=metadata.get("sandbox") is True,
+        metadata=Jsonb(metadata | {"contact_id": contact_id}),
+    )
+    return row is not None
+
+
+async def get(db: Scope, caller: Caller, thread_id: UUID) -> Row:
+    """The thread with its status, recent messages and last session."""
+    return await _one(db, caller, thread_id, _WITH_VALUES)
+
+
+async def require(db: Scope, caller: Caller, thread_id: UUID) -> None:
+    await _one(db, caller, thread_id, "t.id")
+
+
+async def lock(tx: Scope, caller: Caller, thread_id: UUID) -> Row:
+    """Statements after this one see all that was committed on the thread, and nothing changes under them."""
+    return await _one(tx, caller, thread_id, "t.*", "FOR NO KEY UPDATE")
+
+
+def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
+    contact_id = wanted.metadata.get("contact_id")
+    conditions = {
+        _visible(caller): True,
+        "t.metadata @> %(metadata)s": wanted.metadata,
+        "t.contact_id = %(contact)s": isinstance(contact_id, str),
+        "t.id = ANY(%(ids)s)": wanted.ids,
+        f"{_STATUS} = %(status)s": wanted.status,
+    }
+    params = {
+        "key": caller.key_id,
+        "metadata": Jsonb(wanted.metadata),
+        "contact": contact_id,
+        "ids": wanted.ids,
+        "status": wanted.status,
+    }
+    return " AND ".join(condition for condition, applies in conditions.items() if applies), params
+
+
+async def search(
+    db: Scope, caller: Caller, wanted: Filter, *, by: SortKey, descending: bool, limit: int, offset: int
+) -> list[Row]:
+    where, params = _matching(caller, wanted)
+    column = {"thread_id": "t.id", "status": _STATUS}.get(by, f"t.{by}")
+    order = f"ORDER BY {column} {'DESC' if descending else 'ASC'}, t.id"
+    chosen = f"SELECT * FROM threads t WHERE {where} {order} LIMIT %(limit)s OFFSET %(offset)s"
+    return await db.all(f"SELECT {_WITH_VALUES} FROM ({chosen}) t {order}", limit=limit, offset=offset, **params)
+
+
+async def count(db: Scope, caller: Caller, wanted: Filter) -> int:
+    where, params = _matching(caller, wanted)
+    (row,) = await db.all(f"SELECT count(*) FROM threads t WHERE {where}", **params)
+    return int(row["count"])
+
+
+def _changed(thread_id: UUID, assignments: str, **params: Any) -> Write:
+    return Write(
+        f"UPDATE threads SET {assignments}, updated_at = now() WHERE tenant_id = %(tenant)s AND id = %(id)s",
+        {"id": thread_id, **params},
+    )
+
+
+def metadata_set(thread_id: UUID, metadata: dict[str, Any]) -> Write:
+    return _changed(thread_id, "metadata = %(metadata)s", metadata=Jsonb(metadata))
+
+
+def turn_taken(thread_id: UUID, turn: int) -> Write:
+    return _changed(thread_id, "turns = %(turn)s", turn=turn)
+
+
+def owner_changed(thread_id: UUID, ticket_id: str | None) -> Write:
+    """Give the thread to a person, or back. Dropping the lease discards any draft under way."""
+    return _changed(
+        thread_id,
+        """ticket_id = %(ticket)s, handoffs = handoffs + (ticket_id IS NULL)::int,
+           lease_token = NULL, lease_until = NULL""",
+        ticket=ticket_id,
+    )
+
+
+def deleted(thread_id: UUID) -> Write:
+    return Write("DELETE FROM threads WHERE tenant_id = %(tenant)s AND id = %(id)s", {"id": thread_id})

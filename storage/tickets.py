@@ -1,0 +1,113 @@
+"""Tickets. A thread has at most one open ticket of each kind."""
+
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from domain.errors import NotFound
+from domain.tickets import Pack
+from storage.database import Database, Row, Scope, Write
+from storage.pages import Paging, page
+
+SUMMARY_TRIES = 3
+
+_COLUMNS = """id, thread_id, contact_id, kind, status, urgent, reason, summary, transcript,
+              answered_at, created_at, closed_at"""
+
+
+def opened(thread_id: UUID, contact_id: str, pack: Pack) -> Write:
+    """Open a ticket, or bring the thread's open one up to date and keep its number."""
+    return Write(
+        """INSERT INTO tickets AS t (tenant_id, id, thread_id, contact_id, kind, urgent, reason, summary, transcript)
+           VALUES (%(tenant)s, %(id)s, %(thread)s, %(contact)s, %(kind)s, %(urgent)s, %(reason)s, %(summary)s,
+                   %(transcript)s)
+           ON CONFLICT (tenant_id, thread_id, kind) WHERE status = 'open' DO UPDATE SET
+               urgent = t.urgent OR excluded.urgent, summary = excluded.summary, transcript = excluded.transcript,
+               summary_due = now(), summary_tries = 0,
+               reason = CASE WHEN position(excluded.reason IN t.reason) > 0 THEN t.reason
+                             ELSE t.reason || E'\\n' || excluded.reason END
+           RETURNING id""",
+        {
+            "id": pack.id,
+            "thread": thread_id,
+            "contact": contact_id,
+            "kind": pack.kind,
+            "urgent": pack.urgent,
+            "reason": pack.reason,
+            "summary": pack.summary,
+            "transcript": Jsonb(pack.transcript),
+        },
+    )
+
+
+async def open_one(db: Scope, thread_id: UUID, contact_id: str, pack: Pack) -> str:
+    sql, params = opened(thread_id, contact_id, pack)
+    (row,) = await db.all(sql, **params)
+    return str(row["id"])
+
+
+def answered(ticket_id: str) -> Write:
+    return Write(
+        "UPDATE tickets SET answered_at = now() WHERE tenant_id = %(tenant)s AND id = %(id)s", {"id": ticket_id}
+    )
+
+
+def closed(ticket_id: str) -> Write:
+    return Write(
+        """UPDATE tickets SET status = 'closed', closed_at = now()
+           WHERE tenant_id = %(tenant)s AND id = %(id)s AND status = 'open'""",
+        {"id": ticket_id},
+    )
+
+
+def detached(thread_id: UUID) -> Write:
+    """Tickets outlive their thread, whose id a client may use again."""
+    return Write(
+        "UPDATE tickets SET thread_id = NULL WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s",
+        {"thread": thread_id},
+    )
+
+
+async def get(db: Scope, ticket_id: str) -> Row:
+    row = await db.one(f"SELECT {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s AND id = %(id)s", id=ticket_id)
+    if row is None:
+        raise NotFound("no such ticket")
+    return row
+
+
+async def listed(db: Scope, paging: Paging, thread_id: UUID | None, status: str | None) -> Row:
+    select = f"SELECT seq, {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s"
+    select += " AND thread_id = %(thread)s" if thread_id else ""
+    select += " AND status = %(status)s" if status else ""
+    return await page(db, select, paging, thread=thread_id, status=status)
+
+
+async def take_unsummarised(db: Database, limit: int) -> list[Row]:
+    """Tickets for this process to summarise. One that it fails on comes due again in five minutes."""
+    return await db.all(
+        f"""UPDATE tickets SET summary_tries = summary_tries + 1,
+                summary_due = CASE WHEN summary_tries + 1 < {SUMMARY_TRIES} THEN now() + interval '5 minutes' END
+            WHERE (tenant_id, id) IN (
+                SELECT tenant_id, id FROM tickets WHERE summary_due <= now()
+                ORDER BY summary_due LIMIT %(limit)s FOR UPDATE SKIP LOCKED)
+            RETURNING tenant_id, id, thread_id, transcript""",
+        limit=limit,
+    )
+
+
+def summarised(ticket: Row, summary: str | None) -> Write:
+    """Settle the summary, unless the transcript has moved on. With none, the customer's own words stay."""
+    return Write(
+        """UPDATE tickets SET summary = coalesce(%(summary)s, summary), summary_due = NULL
+           WHERE tenant_id = %(tenant)s AND id = %(id)s AND transcript = %(transcript)s""",
+        {"id": ticket["id"], "summary": summary, "transcript": Jsonb(ticket["transcript"])},
+    )
+
+
+async def left_by_staff(db: Database) -> list[Row]:
+    """Hand-offs that staff last answered a day ago. One that nobody has answered is never among them."""
+    return await db.all(
+        """SELECT tenant_id, id, thread_id FROM tickets t
+           WHERE status = 'open' AND kind = 'handoff' AND answered_at < now() - interval '24 hours'
+               AND thread_id IS NOT NULL"""
+    )

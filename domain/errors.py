@@ -9,6 +9,10 @@ class Invalid(LobsterError):
     """The input is malformed or over a limit."""
 
 
+class TooLarge(Invalid):
+    """The whole request or file is over its limit."""
+
+
 class Unauthorized(LobsterError):
     """The key is missing or unknown."""
 

@@ -13,7 +13,7 @@ STATEMENTS = ("if", "elif", "else", "endif", "for", "endfor")
 
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TAG = re.compile(rf"\{{([{{%])[-+]?((?:{_STRING}|[^'\"])*?)[-+]?[}}%]\}}", re.DOTALL)
-_FILTER = re.compile(r"\|\s*(\w+)\s*(?:\([^()|]*\))?")
+_FILTER = re.compile(r"\|\s*(\w+)\s*(?:\((?:\"\"|\d+)?\))?")
 # Fuel counts steps, not bytes. Without arithmetic, calls and assignment no step can build a large value.
 _PLAIN = re.compile(r"(?:[\w\s.,<>=!\[\]]|\"\")*")
 

@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from domain import limits
 from graphs.engine import Engine
 from server.api import inbox, keys, knowledge, models, orders, prompts, settings, tenants, usage, workflows
 from server.protocol import assistants, runs, state, threads
@@ -21,7 +20,6 @@ def create_app(engine: Engine) -> FastAPI:
         title="Lobster",
         version=version("lobster-engine"),
         redoc_url=None,
-        max_body_size=limits.BODY_BYTES,
     )
     app.state.engine = engine
     answer_errors(app)

@@ -9,6 +9,7 @@ from checkpoints import saver
 from graphs.engine import Engine
 from graphs.services import Services
 from graphs.snapshot import load_chains
+from graphs.warmup import warm_up
 from llm.gateway import Gateway
 from server.settings import Settings
 from storage.cluster import Cluster
@@ -34,6 +35,7 @@ async def open_engine(settings: Settings, url: str) -> AsyncIterator[Engine]:
         try:
             chains = await load_chains(db, cipher, model)
             await asyncio.to_thread(gateway.warm, {spec for chain in chains.values() for spec in chain})
+            await asyncio.to_thread(warm_up)
             engine = Engine(Services(db, gateway, cipher, model, settings.latency_mode))
             async with in_background(engine.keep_leases()):
                 try:

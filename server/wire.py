@@ -1,6 +1,6 @@
 """How JSON comes in and goes out, and how errors are answered."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any
 
 import orjson
@@ -8,6 +8,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect
 
 from domain import errors, limits
 from domain.documents import findings, read_json
@@ -19,6 +20,7 @@ _STATUS: dict[type[errors.LobsterError], int] = {
     errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
+    errors.TooLarge: 413,
     errors.Invalid: 422,
     errors.Overloaded: 429,
     errors.Unavailable: 503,
@@ -31,15 +33,20 @@ class Json(JSONResponse):
         return orjson.dumps(content)
 
 
-class _ParsedRequest(Request):
-    """A request whose body has been read as JSON, whatever type it claimed: Studio sends it as plain text."""
+class _BoundedRequest(Request):
+    async def stream(self) -> AsyncGenerator[bytes, None]:
+        size = 0
+        async for chunk in super().stream():
+            if (size := size + len(chunk)) > limits.BODY_BYTES:
+                raise errors.TooLarge(f"the body is larger than {limits.BODY_BYTES:,} bytes")
+            yield chunk
 
-    def __init__(self, request: Request, body: bytes) -> None:
-        headers = [header for header in request.scope["headers"] if header[0] != b"content-type"]
-        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
-        super().__init__(request.scope, request.receive)
-        self._body = body
-        self._json = read_json(body)
+    async def read_as_json(self) -> None:
+        """Whatever type the body claims to be: Studio sends JSON as plain text."""
+        headers = [header for header in self.scope["headers"] if header[0] != b"content-type"]
+        self.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+        self._body = await self.body() or b"{}"
+        self._json = read_json(self._body)
 
 
 class _Route(APIRoute):
@@ -49,7 +56,10 @@ class _Route(APIRoute):
         async def checked(request: Request) -> Response:
             if "\0" in request.scope["path"] or b"%00" in request.scope["query_string"]:
                 raise errors.Invalid("the URL contains a NUL character")
-            return await handle(_ParsedRequest(request, await request.body() or b"{}") if self.body_field else request)
+            bounded = _BoundedRequest(request.scope, request.receive)
+            if self.body_field:
+                await bounded.read_as_json()
+            return await handle(bounded)
 
         return checked
 
@@ -68,9 +78,9 @@ def answer_errors(app: FastAPI) -> None:
     async def malformed(_request: Request, error: RequestValidationError) -> Response:
         return Json({"detail": "; ".join(findings(error.errors()[:SHOWN_FINDINGS]))}, 422)
 
-    @app.exception_handler(413)
-    async def oversized(_request: Request, _error: Exception) -> Response:
-        return Json({"detail": f"the body is larger than {limits.BODY_BYTES:,} bytes"}, 413)
+    @app.exception_handler(ClientDisconnect)
+    async def left(_request: Request, _error: Exception) -> Response:
+        return Response(status_code=400)
 
     @app.exception_handler(Exception)
     async def unexpected(_request: Request, _error: Exception) -> Response:

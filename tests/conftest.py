@@ -1,0 +1,60 @@
+import pytest
+
+from evals.scripted import ScriptedModel
+from storage.cluster import Cluster
+from tests.harness import Server, model_settings, new_database
+
+
+@pytest.fixture(scope="session")
+def cluster_url(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as url:
+        yield url
+
+
+@pytest.fixture
+def database(cluster_url):
+    return new_database(cluster_url)
+
+
+@pytest.fixture(scope="session")
+async def shared_model():
+    async with ScriptedModel(require_reasoning=True) as model:
+        yield model
+
+
+@pytest.fixture
+def model(shared_model):
+    shared_model.reset()
+    yield shared_model
+    shared_model.assert_used_up()
+
+
+@pytest.fixture(scope="session")
+async def server(tmp_path_factory, cluster_url, shared_model):
+    async with Server(
+        tmp_path_factory.mktemp("server"), new_database(cluster_url), **model_settings(shared_model)
+    ) as it:
+        yield it
+
+
+@pytest.fixture(scope="session")
+async def rules_server(tmp_path_factory, cluster_url):
+    async with Server(tmp_path_factory.mktemp("rules"), new_database(cluster_url)) as it:
+        yield it
+
+
+@pytest.fixture
+async def tenant(server, model):
+    """A new tenant on a server that has the scripted model."""
+    return await server.tenant()
+
+
+@pytest.fixture
+async def rules_tenant(rules_server):
+    """A new tenant on a server that has no model."""
+    return await rules_server.tenant()
+
+
+@pytest.fixture(params=["with a model", "rules only"])
+async def either_tenant(request, server, rules_server, model):
+    return await (server if request.param == "with a model" else rules_server).tenant()

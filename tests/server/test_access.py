@@ -1,0 +1,189 @@
+"""No open access, and nothing of one tenant or one client key visible to another."""
+
+import json
+import re
+from uuid import uuid4
+
+import pytest
+
+from evals.scripted import Say
+from tests.harness import DEMO_KEY, Tenant, Thread, ok, said
+
+OPEN = {"/ok", "/info"}
+MARK = "zq-private-zq"
+
+
+async def operations(server):
+    document = ok(await server.http(None).get("/openapi.json"))
+    return [
+        (method, path, operation, document["components"]["schemas"])
+        for path, methods in document["paths"].items()
+        for method, operation in methods.items()
+        if path not in OPEN
+    ]
+
+
+def example(schema, schemas, known, name=None):
+    """The least that a schema accepts, naming the victim's objects wherever a field can."""
+    if name in known:
+        return known[name]
+    if "$ref" in schema:
+        return example(schemas[schema["$ref"].rsplit("/", 1)[1]], schemas, known)
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema.get("type") == "object":
+        fields = schema.get("properties", {})
+        wanted = [field for field in fields if field in schema.get("required", ()) or field in known]
+        return {field: example(fields[field], schemas, known, field) for field in wanted}
+    return {"array": [], "integer": 1, "number": 1, "boolean": False}.get(schema.get("type"), "x")
+
+
+async def call(http, method, path, operation, schemas, known):
+    parameters = operation.get("parameters", [])
+    # A new kind of id in a path must be added to `victim`, or its routes would be walked with nothing behind them.
+    assert all(p["name"] in known for p in parameters if p["in"] == "path" and p["name"].endswith("_id")), path
+    values = {p["name"]: example(p["schema"], schemas, known, p["name"]) for p in parameters}
+    query = {p["name"]: values[p["name"]] for p in parameters if p["in"] == "query" and p["name"] in known}
+    body = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    fields = {name: value for name, value in known.items() if name != "thread_id"}
+    return await http.request(
+        method, path.format(**values), params=query, json=body and example(body["schema"], schemas, fields)
+    )
+
+
+@pytest.fixture
+async def victim(rules_server):
+    """A tenant with one of everything, each carrying a mark, and the ids that name them."""
+    tenant = await rules_server.tenant()
+    post = tenant.http.post
+    document = ok(await tenant.http.get("/api/workflows/support")) | {"slug": "private", "name": MARK}
+    assistant = ok(await post("/api/workflows", json=document))["assistant_id"]
+    ok(await post("/api/orders", json=[{"order_no": MARK, "status": "paid", "contact_id": MARK}]))
+    ok(await post("/api/knowledge/entries", json=[{"title": f"x {MARK}", "text": MARK}]))
+    ok(await tenant.http.put("/api/prompts/chat.greeting/zh", json={"text": MARK}))
+    ok(await tenant.http.patch("/api/settings", json={"rules": {"tenant_words": {"add": [MARK]}}}))
+    thread = await tenant.thread(MARK)
+    ticket = (await thread.say(MARK)).handoff["ticket_id"]
+    return tenant, {
+        "tenant_id": tenant.id,
+        "assistant_id": assistant,
+        "thread_id": thread.id,
+        "run_id": (await tenant.sdk.runs.list(thread.id))[0]["run_id"],
+        "checkpoint_id": (await tenant.sdk.threads.get_state(thread.id))["checkpoint"]["checkpoint_id"],
+        "ticket_id": ticket,
+        "key_id": ok(await post("/api/keys", json={"role": "client", "contact_id": MARK}))["id"],
+        "entry_id": ok(await tenant.http.get("/api/knowledge/entries"))["items"][0]["id"],
+        "key": "chat.greeting",
+        "input": said("你好"),
+    }
+
+
+def rows_of(server, tenant):
+    tables = server.sql("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
+    select = "SELECT to_jsonb(t) - 'summary_due' - 'summary_tries' FROM {} t WHERE tenant_id = %s ORDER BY 1"
+    return {table: server.sql(select.format(table), tenant.id) for (table,) in tables}
+
+
+@pytest.mark.parametrize("role", ["admin", "manager", "agent", "bridge", "client"])
+async def test_no_route_lets_another_tenants_key_read_or_change_anything(rules_server, victim, role):
+    tenant, known = victim
+    stranger = await (await rules_server.tenant()).as_role(role)
+    before = rows_of(rules_server, tenant)
+    for method, path, *rest in await operations(rules_server):
+        response = await call(stranger.http, method, path, *rest, known)
+        assert MARK not in response.text, (method, path)
+        assert response.status_code in ((403, 404) if re.search(r"_id}", path) else range(200, 500)), (method, path)
+    assert rows_of(rules_server, tenant) == before
+
+
+async def test_the_same_walk_with_the_owners_key_does_find_the_objects(rules_server, victim):
+    tenant, known = victim
+    for method, path, *rest in await operations(rules_server):
+        if method != "delete":
+            assert (await call(tenant.http, method, path, *rest, known)).status_code != 404, (method, path)
+
+
+@pytest.mark.parametrize("key", [None, "wrong"])
+async def test_no_route_is_open(rules_server, victim, key):
+    for method, path, *rest in await operations(rules_server):
+        assert (await call(rules_server.http(key), method, path, *rest, victim[1])).status_code == 401, (method, path)
+
+
+@pytest.mark.parametrize("role", ["bridge", "client"])
+async def test_a_customer_facing_key_reaches_nothing_under_api(rules_server, victim, role):
+    tenant, known = victim
+    outsider = await tenant.as_role(role)
+    for method, path, *rest in await operations(rules_server):
+        response = await call(outsider.http, method, path, *rest, known)
+        if path.startswith("/api"):
+            assert response.status_code == 403, (method, path)
+        elif role == "client" and "{thread_id}" in path:
+            assert response.status_code in (403, 404), (method, path)
+
+
+async def test_only_an_admin_makes_keys_and_never_a_platform_one(rules_tenant):
+    manager = await rules_tenant.as_role("manager")
+    assert (await manager.http.post("/api/keys", json={"role": "admin"})).status_code == 403
+    assert (await rules_tenant.http.post("/api/keys", json={"role": "platform"})).status_code == 422
+    assert (await rules_tenant.server.platform.post("/threads", json={})).status_code == 403
+
+
+async def test_keys_are_stored_hashed_and_stop_working_once_revoked(rules_tenant):
+    made = ok(await rules_tenant.http.post("/api/keys", json={"role": "bridge"}))
+    stored = str(rules_tenant.server.sql("SELECT * FROM api_keys"))
+    assert made["api_key"] not in stored
+    assert DEMO_KEY not in stored
+    bridge = Tenant(rules_tenant.server, made["api_key"])
+    await bridge.thread()
+    ok(await rules_tenant.http.delete(f"/api/keys/{made['id']}"))
+    assert (await bridge.http.post("/threads", json={})).status_code == 401
+
+
+async def test_two_tenants_can_use_one_thread_id_without_meeting(rules_server):
+    thread_id, threads = str(uuid4()), []
+    for text in ("到底怎么办，甲", "到底怎么办，乙"):
+        tenant = await rules_server.tenant()
+        await tenant.sdk.threads.create(thread_id=thread_id)
+        threads.append(thread := Thread(tenant, thread_id))
+        values = await thread.say(text, id="same")
+        assert (values.texts[0], len(values.texts), values.handoff) == (text, 2, None)
+        assert len(await tenant.sdk.threads.get_history(thread_id)) == 1
+
+
+@pytest.mark.parametrize(
+    ("fixed", "named", "sees"), [(None, "demo", False), ("x", "demo", False), ("demo", None, True)]
+)
+async def test_a_client_key_is_only_ever_its_own_contact(rules_tenant, fixed, named, sees):
+    client = await rules_tenant.as_role("client", contact_id=fixed)
+    assert ("SF1024001" in (await (await client.thread(named)).say("订单 A-1024 到哪了")).reply) is sees
+    implicit = await client.sdk.runs.wait(None, "support", input=said("订单 A-1024"), metadata={"contact_id": named})
+    assert ("SF1024001" in json.dumps(implicit)) is sees
+
+
+async def test_a_client_key_lists_only_its_own_threads(rules_tenant):
+    one, other = await rules_tenant.as_role("client"), await rules_tenant.as_role("client")
+    mine, theirs = await one.thread(None), await other.thread(None)
+    assert [thread["thread_id"] for thread in await one.sdk.threads.search()] == [mine.id]
+    taken = await one.http.post("/threads", json={"thread_id": theirs.id, "if_exists": "do_nothing"})
+    assert taken.status_code == 404
+
+
+@pytest.mark.parametrize("role", ["bridge", "client"])
+async def test_a_customer_facing_key_sends_messages_and_nothing_else(rules_tenant, role):
+    outsider = await rules_tenant.as_role(role)
+    thread = await outsider.thread()
+    for extra in ({"command": {"resume": 1}}, {"config": {"configurable": {"a": 1}}}, {"webhook": "/x"}):
+        body = {"assistant_id": "support", "input": said("你好"), **extra}
+        assert (await outsider.http.post(f"/threads/{thread.id}/runs/wait", json=body)).status_code == 403
+    assert (await outsider.http.post("/threads", json={"metadata": {"sandbox": True}})).status_code == 403
+
+
+async def test_a_models_unreviewed_words_reach_no_customer_facing_key(tenant, model):
+    model.script("understand", {"route": "knowledge", "reason": "稳赚不赔"})
+    model.script("reply", Say(tool_calls=[("稳赚不赔", {})]), "满 99 元包邮")
+    thread = await (await tenant.as_role("bridge")).thread()
+    parts = await thread.stream("运费多少", stream_mode=["values", "updates", "messages"])
+    threads = thread.tenant.sdk.threads
+    seen = [parts, await thread.state(), await threads.get_history(thread.id), await threads.search()]
+    assert "稳赚不赔" not in json.dumps(seen, ensure_ascii=False)
+    assert "稳赚不赔" in (await Thread(tenant, thread.id).state()).reason

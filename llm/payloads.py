@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from domain.models import ModelSpec
+from domain.models import ModelSpec, Scene
 from llm.exchange import Request
 from llm.profiles import Profile
 
-# Far above any reply. It bounds the bill for a model that repeats itself without end.
+# Far above any real answer. They bound the bill, and the wait, when a model repeats itself without end.
 MAX_OUTPUT_TOKENS = 4096
+_SHORTER: dict[Scene, int] = {"understand": 400}
 
 
 def payload_for(request: Request, spec: ModelSpec, profile: Profile, correcting: bool) -> dict[str, Any]:
@@ -22,7 +23,7 @@ def payload_for(request: Request, spec: ModelSpec, profile: Profile, correcting:
     payload = {"model": spec.model, "messages": messages, **profile.thinking.get(spec.thinking, {})}
     # Reasoning counts against the limit, so a thinking model keeps its provider's own.
     if not spec.thinking:
-        payload[profile.token_limit_field] = MAX_OUTPUT_TOKENS
+        payload[profile.token_limit_field] = _SHORTER.get(request.scene, MAX_OUTPUT_TOKENS)
     if request.tools:
         payload["tools"] = list(request.tools)
     json_mode = profile.json_mode and (profile.json_mode_while_thinking or not spec.thinking)

@@ -43,7 +43,7 @@ async def test_an_unknown_endpoint_gets_the_portable_request_and_the_scene(gatew
     request = request_to(model, scene="understand", json=True, spec={"api_key": "sk-own\n"})
     assert (await gateway.ask(request, ignore)).text == "ok"
     [call] = model.calls
-    assert call.body == {"model": "first", "messages": request.messages, "max_tokens": 4096}
+    assert call.body == {"model": "first", "messages": request.messages, "max_tokens": 400}
     assert call.headers["authorization"] == "Bearer sk-own"
 
 

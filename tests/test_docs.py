@@ -1,0 +1,31 @@
+"""The examples in the docs run as they are written."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from domain.documents import read_document
+from graphs.compiler import checked
+from tests.harness import DEMO_KEY, environment
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "README.zh.md"])
+async def test_the_readmes_sdk_example_streams_the_order(rules_server, page):
+    (code,) = blocks(page, "python")
+    arguments = [sys.executable, "-c", code.replace("http://127.0.0.1:2024", rules_server.url)]
+    output = await asyncio.to_thread(subprocess.check_output, arguments, env=environment(LOBSTER_DEMO_KEY=DEMO_KEY))
+    assert b"SF1024001" in output.splitlines()[-1]
+
+
+def test_the_workflow_example_is_valid():
+    assert checked(read_document(blocks("docs/workflows.md", "yaml")[0].encode())).slug == "shop"

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import yaml
 
+from domain.numerals import value_of
 from domain.state import Act
 from domain.text import fold
 
@@ -18,12 +19,6 @@ FigureKind = Literal["price", "discount", "number", "link"]
 
 REACH = 120  # characters from a claim within which a word can still soften it
 FEW = 8  # with more prices than this to choose from, some pair adds up to almost anything
-
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ENGLISH = dict(zip(f"{_SMALL} eighteen nineteen {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
-_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "k": 1000, "hundred": 100, "thousand": 1000}
-_TO_DIGITS = str.maketrans("零一二两三四五六七八九点", "01223456789.", ",")
 
 
 @dataclass(frozen=True)
@@ -195,13 +190,13 @@ def _mentions(source: str) -> _Mentions:
     found = [figure for figure, _ in stated]
     found += [_Figure("link", str(link.value).partition("/")[0]) for link in found if link.kind == "link"]
     found += [
-        _Figure("price", _value(n)) for _, match in stated if match["spend"] for n in match.group("spend", "saving")
+        _Figure("price", value_of(n)) for _, match in stated if match["spend"] for n in match.group("spend", "saving")
     ]
     for token in _pattern("token").findall(text):
         found += [_Figure("number", _squash(token)), _Figure("discount", _squash(token))]
     quantities: set[Decimal] = set()
     for match in _pattern("bare").finditer(_pattern("figure").sub(_blank, text)):
-        value, key = _value(match["n"]), match["key"] or ""
+        value, key = value_of(match["n"]), match["key"] or ""
         if _pattern("quantity_key").search(key):
             quantities.add(value)
         elif not (match["unit"] or _pattern("other_key").search(key)) and (key or value > 10):
@@ -231,18 +226,20 @@ def _read(match: re.Match[str]) -> Iterator[_Figure]:
     elif code := match["email"] or match["labelled"] or match["number"] or match["coupon"]:
         yield _Figure("discount" if match["coupon"] else "number", _squash(code))
     elif match["spend"]:
-        yield _Figure("discount", "-".join(f"{_value(n):.2f}" for n in match.group("spend", "saving")))
+        yield _Figure("discount", "-".join(f"{value_of(n):.2f}" for n in match.group("spend", "saving")))
     elif match["tenths"] or match["half"]:
-        tenths = _value(match["tenths"] or "5")
+        tenths = value_of(match["tenths"] or "5")
         yield _Figure("discount", tenths / (10 if tenths <= 10 else 100))
     elif off := match["off"] or match["off_zh"] or match["saved"]:
-        yield _Figure("discount", 1 - _value(off) / 100)
+        yield _Figure("discount", 1 - value_of(off) / 100)
     elif amount := match["signed"] or match["amount"] or match["priced"]:
-        value = _value(amount) + _value(match["dimes"] or "0") / 10
+        value = value_of(amount) + value_of(match["dimes"] or "0") / 10
         # 块 also counts pieces, and 一块 means together.
         if match["unit"] != "块" or value >= 10 or match["dimes"]:
             currency = _table()["signs"].get(match["sign"] or match["unit"], "")
-            yield from (_Figure("price", n, currency) for n in {value, _value(match["low"]) if match["low"] else value})
+            yield from (
+                _Figure("price", n, currency) for n in {value, value_of(match["low"]) if match["low"] else value}
+            )
 
 
 def _squash(code: str) -> str:
@@ -250,20 +247,4 @@ def _squash(code: str) -> str:
 
 
 def _quantities(text: str) -> list[Decimal]:
-    return [_value(counted or bought) for counted, bought in _pattern("quantity").findall(text)]
-
-
-def _value(number: str) -> Decimal:
-    """The value of 1,280.50, 1.2万, 5k, 三千五, 八五 or two hundred and fifty."""
-    groups: list[Decimal] = []
-    units, scale = Decimal(), 1
-    for part in re.findall(r"\d+(?:\.\d+)?|[a-z]+|[十百千万]", number.translate(_TO_DIGITS)):
-        if part in _SCALES:
-            scale = _SCALES[part]
-            while groups and groups[-1] < scale:
-                units += groups.pop()
-            groups.append((units or Decimal(1)) * scale)
-            units = Decimal()
-        else:
-            units += Decimal(part) if part[0].isdigit() else _ENGLISH.get(part, 0)
-    return sum(groups, units * (scale // 10) if _pattern("clipped").search(number) else units)
+    return [value_of(counted or bought) for counted, bought in _pattern("quantity").findall(text)]

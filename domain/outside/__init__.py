@@ -1,0 +1,1 @@
+"""The outside systems that a tenant registers, and the pure rules for reaching them."""

@@ -1,0 +1,1 @@
+"""How Lobster reaches outside systems. Every request goes through `http`."""

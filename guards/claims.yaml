@@ -1,4 +1,4 @@
-# The wording that guards/claims.py looks for: regular expressions over folded text (see domain.text.fold).
+# The wording that guards/claims.py and guards/figures.py look for: regular expressions over folded text (see domain.text.fold).
 # A list is a choice between its items, and <name> stands for the entry of that name in `words`.
 # Every repeat is bounded or possessive, which keeps matching linear.
 
@@ -7,6 +7,9 @@ currencies:
   usd: $ us$ usd 美元 美金 dollars dollar bucks
   eur: € eur 欧元 euros euro
   gbp: £ gbp 英镑
+
+# The length of each unit of time in `words`. A night matches only nights, so it has a length that nothing else has.
+minutes: {minute: 1, hour: 60, day: 1440, night: 1441, week: 10080, month: 43200, year: 518400}
 
 words:
   # Sentences and clauses.
@@ -18,9 +21,10 @@ words:
   citation: '[\[【]\^?(\d{1,2}(?:[,、] ?\d{1,2}){0,9})[]】](?!\()'
 
   # What keeps an act from being asserted: anywhere in the sentence, before the act, or straight after it.
+  afterwards: (?<![稍随然售最])后(?![台续]|我?们?已)
   condition:
-    - 如果|如需|如有|如您|如遇|如因|如确|若|假如|要是|一旦|只要|的话|(?<![稍随然售最])后(?![台续]|我?们?已)
-    - \b(?:if|once|when|after|unless|until|before|in case|as soon as|should you|otherwise)\b
+    - 如果|如需|如有|如您|如遇|如因|如确|若|假如|要是|一旦|只要|的话|<afterwards>
+    - \b(?:if|once|when|after|unless|until|before|in case|as soon as(?! possible| (?:we|they|i) can)|should you|otherwise)\b
   doubt:
     - 没(?!问题)|未|不(?!用担心|好意思|客气)|无法|是否|能否|可能|也许|可以|需要|对于|凡|申请|请(?!放心|您放心|稍|您稍)
     - '[您你](?:说|提到|表示|反馈)'
@@ -53,6 +57,20 @@ words:
     - (?:这就|马上|立即|立刻|现在就?|我们?来?|将|会|稍后|尽快)<for_you><glue>{0,4}<zh>
     - 我们?(?:将会?|会)<glue>{0,4}<zh>
     - \b(?:(?:i|we)(?:'ll| will|'m going to| am going to)|let me)<adverb>{0,3} <en>\b
+  sign_off: ',(?:如果?|若)[还您]{0,2}有[^,]{0,4}(?:问题|疑问),?(?:请|可以?|欢迎)?随时.*|, (?:and )?let (?:me|us) know if.*'
+  other_order: '"status" ?: ?"<short_of>"'
+  parcel: (?:your|the|this) (?:order|package|parcel|item|shipment)s?|order|it
+  not_yet: '(?:(?:has|have|is|was|did)(?: still)?(?:n''t| not)|(?:has|is) yet to)(?: yet| been| be){0,3}'
+  not_yet_zh: (?:未|没有?)(?:<for_you>|安排|完成|被){0,2}
+  as_a_rule: 可|即可|就|也|都|不[能可支]|状态|订单|商品
+  staff: 同事|客服|专员|顾问|专人|人员|经理|主管|店长|老师|师傅|团队|部门|售后|人工|有人
+  staff_en: team|colleagues?|staff|agents?|specialists?|advis[eo]rs?|consultants?|representatives?|manager|supervisor|someone|support|department|customer service
+  matter: 诉求|请求|申请|问题|反馈|投诉|情况|意见
+  matter_en: request|complaint|issue|concern|feedback|problem|case|[ei]nquiry|report
+  reach_you: (?:联系|回复|答复|致电|回访|联络)[您你]|[与和跟同][您你](?:取得|电话)?(?:联系|沟通|对接)|[给为][您你](?:回电|回复|答复|打电话|回电话|跟进|处理)|跟进|回电
+  reach_you_en: (?:contact|call|e-?mail|phone|text|message|update)(?:ing)? you(?!r| (?:the|an?|your) )|be in (?:touch|contact)|(?:get|getting) (?:back to you|in touch)|reach(?:ing)? out|follow(?:ing)? up|(?:reply|respond) to you|look into (?:it|this|that|your)
+  perk: 优惠券|代金券|[礼赠]品|礼[包物券]|折扣|优惠(?!信息|活动|政策|规则)|红包|券
+  perk_en: coupon|voucher|discount|gift|promo code|store credit
 
   # Numbers.
   han_digit: '[一二两三四五六七八九]'
@@ -91,7 +109,7 @@ words:
     - '\b(?:order|ticket|tracking|booking|reference|confirmation|case)(?: number| no\.?| id| code)?'
   price_label: ['价格?|总计|合计|费用?|金额|只要|仅需|[定押]金', '\b(?:price|costs?|total|fee)(?: of| is)?']
   discount_label: ['优惠|折扣|便宜|立减|减免|降价|省', '\bsave|\bdiscount(?: of| is)?']
-  figure_cue: '\d(?!\])|[折半减%]|百分之|\.[a-z]|://|percent|half|<sign>'  # every figure has one of these
+  figure_cue: '\d(?!\])|[折半减%免]|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
     - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
@@ -100,19 +118,61 @@ words:
       <number_label><is>(?:(?<=[号#:])|(?<=[号:] )|(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d))(?=[a-z_-]{0,20}\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))
     - (?:优惠码|折扣码|优惠券码|\b(?:coupon|promo|discount|use|with) code)<is>(?=[a-z_-]{0,20}\d)(?P<coupon><token>)
     - 满 ?(?P<spend><n>) ?[元块]?,? ?[立可再即]?减 ?(?P<saving><n>)元?
-    - (?P<tenths><n>) ?折(?![叠页腾])|(?P<half>半价|\bhalf[ -](?:price|off))
+    - (?P<tenths><n>) ?折(?![叠页腾])|(?P<half>半价|对折(?=[给卖优])|(?<=打)对折|\bhalf[ -](?:the )?(?:price|off))
+    - >-
+      (?P<free>(?<![避以难])免单(?![独个一])|白送|免费送?给[您你](?=[了啦吧]?(?:\W|$))|(?:不收[您你]?|不要)钱|\b(?:for free|free of charge|on the house)\b(?! (?!if|when|with|and|but|as|on|in|to|at|this|today|now|is|for|within)[a-z]))
     - (?P<off><n>) ?(?:%|percent) ?(?:off\b|discount|的?(?:优惠|折扣))
     - '<discount_label>[为是了: ]{0,2}(?:百分之(?P<off_zh><n>)|(?P<saved><n>) ?(?:%|percent))'
     - (?P<sign>[¥$€£]|\b(?:rmb|cny|usd|eur|gbp)) ?(?P<signed><n>)
     - (?:(?P<low><n>) ?[-~到至] ?)?(?P<amount><n>) ?(?P<unit><sign>)(?![a-z旦宵素化])(?:(?<=块)(?P<dimes>[1-9]|<han_digit>)(?!\d|<counted>))?
     - (?<![a-z0-9-])(?P<number><phone>|(?=[a-z0-9_-]{0,30}\d{6})(?!\d{6,7}(?![a-z0-9_-]))<token>)(?!\d| ?<measured>)
+    - (?:便宜|优惠|立减|减免|减|(?<![至最多减很不])少收?|让利|降价?)(?:<for_you>|[您你了个 ]){0,3}(?=\d\d|.?[十百千万])(?!十分|千万)(?P<cut><n>)(?![a-z版]| ?(?:<sign>|<measured>|[~到至]))
+    - (?<![a-z0-9-])(?:(?:take|knock|give you|get|do) )(?P<cut_en><n>) off\b
     - <price_label><is>(?=\d)(?P<priced><n>)(?![a-z]| ?(?:<sign>|<measured>|[~到至]))
+
+  # Periods, as prose or as a field of a tool result.
+  minute: 分钟|min(?:ute)?s?
+  hour: 小时|钟头|hours?|hrs?
+  day: 工作日|自然日|天|日(?=[内后起游]|[之以][内后]|无理由)|日$|(?:business |working |calendar )?days?
+  night: 晚|夜|nights?
+  week: 周(?![岁年末边一二三四五六日])|星期|礼拜|weeks?
+  month: (?<=[个半])月|^月$|months?
+  year: 年(?![级代龄底初]|\d\d?月)|years?
+  time_unit: ['<minute>', '<hour>', '<day>', '<night>', '<week>', '<month>', '<year>']
+  cover: 保修|质保|保固|包换|包退|维修|有效|免费|售后
+  period:
+    - (?P<forever>(?:终[身生]|永久)(?:免费)?<cover>|<cover>期?[是为]?(?:终[身生]|永久)|\blife-?(?:time|long) (?:\w{1,12} )?(?:warranty|guarantee|access|support)|\b(?:guaranteed|covered|warrant(?:y|ied)|valid) (?:for life|forever))
+    - '"(?:[a-z_]{0,30}_)?(?P<span_key>minutes|hours|days|nights|weeks|months|years)(?:_[a-z_]{1,30})?" ?: ?"?(?P<length_value>\d{1,6})'
+    - >-
+      (?:(?<![第月周期a-z\d])(?!(?:19|20)\d\d ?年)(?:(?P<shortest><n>) ?(?:[-~–到至]|to|or) ?)?(?P<length><n>)[ -]?个?(?P<and_half>半)?|(?P<halved>半个?|\bhalf an? )|(?:(?<=\bin )|(?<=within )|(?<=\bfor )|(?<=takes )|(?<=take )|(?<=have )|(?<=about )|(?<=after )|(?<=up to ))an? (?:full )?|\ban? (?=\w{3,5}(?:'s| of)? (?:warranty|guarantee)))(?P<span><time_unit>)(?![a-z])(?P<half_more>半(?!价))?
+  # What keeps a period from being stated as fact: earlier in its clause, straight after it, or a request to wait.
+  unasserted:
+    - (?:没有(?!问题)|不是|并非|不支持|不提供|无法|不能|不含)(?!.{0,4}超过)|如果|假如|要是|若|比如|例如|建议|[您你](?:想|打算|计划|希望)
+    - (?:[这那前每哪某同]|(?<![超不])过|第\d\d?[-~到至]|\bday |最近|过去|最后|美好的|愉快的|新的)$
+    - (?:n't|\b(?:no(?! problem| worries)|not|cannot))\b(?!.{0,40}\b(?:after|than|beyond)\b)
+    - \b(?:if|suppose|for example|suggest|recommend|would you|last|past|every|per)\b
+  unasserted_after:
+    - 前|[之以]前|四季|到晚|(?<=一天)气|愉快|好心情|[ -]?(?:old|ago)\b|是?(?:不行|做不到|没有的?\W)| (?:is|are)(?:n't| not) (?:possible|available|offered)
+    - '[ :是]?(?:只要|仅需|一?共)?(?:[¥$€£]\d|<n> ?<sign>)'  # 一年1188元 is a price, and is checked as one
+  waiting: 稍[等候]|等我|给我|请等|耽误|占用|\b(?:wait|hold|give me|bear with|just|moment)\b
 
   # What a number in a tool result is, by its field's name.
   quantity_key: qty|quantity|\bcount|_count|nights|adults|children|数量|人数
   rate_key: discount|percent|_off\b|折扣
   cents_key: cents|_fen\b|minor
   other_key: (?:\b|_)(?:id|no|number|n|index|stock|score|days|year|phone|zip|tail|rank|weight)$|库存
+
+  # A concession may be turned down, before or after it is named, whoever named it first.
+  declining:
+    - (?:没有|无法|不能|不可以|不支持|不提供|没办法|没法|[做给打]不[到了])(?:<for_you>|[再打给到做按您你]|提供|申请|享受|直接){0,5} ?$
+    - '(?:can''t|cannot|unable to|not able to|don''t|do not|won''t) (?:offer|do|give|have|provide|sell|make|accept|apply|go to)(?: (?:you|it|this|that|them|an?|at|for|to|away)){0,4} $'
+  declined:
+    - (?:的?(?:优惠|折扣|话)|我们?|这边|是|真的?|确实|实在|暂时|恐怕|肯定|[ ]){0,5}(?:[做给办打卖]不[到了]|不行|不可能|没办法|申请不[到下了]|(?:不可以|不支持|没有)的?(?:\W|$))
+    - ' (?:discount )?(?:is not|isn''t) (?:possible|available|something)'
+  agreed: (?<!不)(?:可以|同意)|就按|没问题|成交|批准|(?<!能)给[您你](?!查|问|核|确认)|\b(?:sure|deal|yours|fine|approved|agreed?|can (?:do|have|give|offer))\b
+  # "Returns ship for free" is another way to say a source's "free returns".
+  service: 运费|邮|配送|退|换|安装|维修|停车|儿童|小孩|试|\b(?:ship|deliver|return|exchang|cancel|repair|replac|install|park|child|kid|tr[iy]|reschedul)
+  gratis: 免费|包邮|免运费|不收|(?<!feel )\bfree\b|no (?:extra )?(?:charge|cost)
 
   # A figure that the customer typed may be given back as theirs, or turned down.
   theirs:
@@ -121,14 +181,18 @@ words:
     - budget|price range|\b(?:under|within|below|up to)\b
     - \byou(?:'ve| have| were)? (?:paid|said|say|mentioned|spent|saw|asked|charged)
   refusal:
-    - 没有(?!问题)|无法|不能|不是|不可以|不支持|没办法|[做给卖打]不[到了]|不行
-    - can't|cannot|unable|don't|isn't|\bnot (?:able|possible|valid|available|ours)|\bno (?!problem|worries)
+    - (?:没有(?!问题)|无法|不能|不是|不可以|不支持|没办法)(?![再更][低少多便]|低于|叠加)|[做给卖打]不[到了]|不行
+    - (?:can't|cannot|unable|don't|isn't)(?! \w{1,8} (?:any )?(?:lower|more|better|beyond|below))|\bnot (?:able|possible|valid|available|ours)|\bno (?!problem|worries)
 
 # cue:     something that every way of saying it contains, so that most replies are passed over quickly
 # zh:      the verb, which follows 已 or 正在 or comes before 成功
 # en:      the verb with its object, in any tense, which follows "I have", "I'm" or "I will"
 # stated:  whole phrases that say it some other way
 # promise: true if saying that it will happen, at no set time, is a claim too
+# denied:  ways to say that it has not happened, which is false once it has, unless an order is still `short_of` it
+# backed_by: the acts that allow it, for an entry that is not itself an act
+# quotable: true if a source's own words may be cited even though they say "you"
+# An entry may also replace one of `words`.
 acts:
   ticketed:
     cue: '工单|退款|退货|售后|投诉|ticket|case|complaint|request'
@@ -139,6 +203,35 @@ acts:
     stated:
       - (?:工单|退款申请)<name>(?:已经?(?:[为帮给][您你]|成功){0,4}(?:创建|提交|生成|建|登记|受理)|(?:创建|提交)成功)
       - (?:ticket|refund request)<name><been> (?:created|opened|raised|filed|logged|submitted)
+  followed_up:
+    backed_by: [ticketed, transferred]
+    quotable: true
+    cue: '[登记报馈联复电访进]|提交|受理|转达|处理|沟通|对接|通知|<matter_en>|<reach_you_en>|<staff_en>|hear'
+    afterwards: (?<![稍随然售最之])(?<!核实|查看|上班|上线|收到|看到)后(?![台续]|我?们?已)  # waiting for staff is no condition
+    zh:
+      - (?:登记|上报|反馈|受理)(?:好|下来|上去|在案|完[成毕])?[了啦]?(?:[退换]货|售后|维修|报修)?(?=[哦哈呢]?(?:\W|$)|并)
+      - (?:登记|记录|记下|上报|反馈|提交|受理)(?:好|下来?|了){0,2}(?:[您你]的?|这个|该|此)?[^,]{0,2}<matter>
+      - (?:反馈|上报|提交|转达|通知)了?[给至到]?(?:相关|我们的?)?<staff>
+    en:
+      - (?:not|record|logg?|register|fil|submitt?|forward|report|flagg?|rais)(?:ed|ing|e)? (?:down )?(?:your|the|this) (?:\w{1,16} )?<matter_en>
+      - (?:forward|report|flagg?|rais|sent|shar)(?:ed|ing|e)? (?:this|it|that) (?:to|with|for) (?:\w{1,16} ){1,2}<staff_en>
+      - (?:notif(?:y|ied)|alert(?:ed)?|inform(?:ed)?) (?:\w{1,16} ){1,2}<staff_en>
+    stated:
+      - <matter>(?:我们?|这边|都){0,2}已经?<glue>{0,3}(?:登记|记录|记下|上报|反馈|提交|受理|转达)
+      - <staff>(?:稍后|随后|尽快|马上|很快|[今明]天|(?:核实|查看|上班|上线|收到|看到)后){0,2}(?:将会?|会|稍后|随后|尽快|马上)(?:(?![不没])[^,]){0,14}?<reach_you>
+      - (?:稍后|随后|回头|晚点|会|将)(?:会|有|由|安排|让|请|我们的?|专[业属门]的?){0,4}<staff>(?:(?![不没])[^,]){0,12}?<reach_you>
+      - 我们(?:稍后|随后)?(?:将会?|会|稍后|尽快)(?:(?![不没])[^,]){0,12}?<reach_you>
+      - (?:your|the) (?:\w{1,16} )?<matter_en><name><been> (?:noted|recorded|logged|registered|filed|submitted|forwarded|passed on)
+      - '\b(?:<staff_en>|we|they)(?: (?:from|on|of) (?:\w{1,16} ){0,2}\w{1,16})?(?:''ll| will| (?:is|are) going to)(?: (?:soon|shortly|then|also|be)| \w{1,12}(?: \w{1,12}){0,2} and){0,2} <reach_you_en>'
+      - \bi(?:'ll| will) (?:have|ask|get) (?:\w{1,16} ){0,2}<staff_en> (?:to )?<reach_you_en>|you(?:'ll| will) (?:hear (?:back )?from (?:us|our|a)|be contacted)
+  granted:
+    cue: '<perk>|<perk_en>'
+    zh:
+      - (?:发放|发送|赠送|申请[到下好了]|争取[到了]|领取|添加|加上|送上?|发)[来了]{0,2}(?:(?![不没查的])[^,]){0,10}?(?:的)?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片|申请))
+    en: (?:issu|appli|apply|add|grant|giv|sent|send|credit|approv|secur|includ)(?:ed|ing|en|e)? (?:you )?(?:an?|the|your) (?:\S{1,16} ){0,2}<perk_en>(?! (?:details|rules|terms|list|request|guide))
+    stated:
+      - <perk>(?:已经?<glue>{0,3}(?:发放|发[到给至送]|到账|送出|申请[到下好]|批下|生效|放[入到])|(?:发放|领取)成功)
+      - <perk_en><name><been> (?:issued|applied|added|granted|approved|credited|sent)(?! (?:at|automatically|to (?:all|every|orders)))|you(?:'ve| have) been (?:given|granted|issued) (?:\S{1,16} ){1,3}<perk_en>
   refunded:
     cue: '退|refund|money back'
     promise: true
@@ -192,6 +285,23 @@ acts:
     stated:
       - (?:your (?:order|package|parcel|item)s?|the (?:order|package|parcel)|order|it)<name>(?:(?:<been>|has|have|has already|has just) (?:shipped|dispatched|sent out)|is on (?:its|the) way)
       - (?:订单|包裹|快递|商品|宝贝|货)<name>(?:(?:已经?|正)?在(?:路上|运输|派送|配送)|已经?<glue>{0,3}发出)
+    short_of: unpaid|paid|cancell?ed|refunded|processing|待发货|未发货|待付款
+    denied:
+      - (?:<not_yet_zh>(?:发货|寄出)|(?<!期)等?待发货|(?:订单|包裹|快递|货)[还尚暂]?<not_yet_zh>发出)(?!<as_a_rule>)
+      - \b<parcel><name>(?:still )?(?:<not_yet> (?:ship(?:ped)?|dispatched|sent out)|is (?:still )?(?:waiting to (?:ship|be shipped)|awaiting shipment))
+      - 'we have(?:n''t| not)(?: yet)? (?:shipped|dispatched)'
+  delivered:
+    cue: '签收|送达|送到|妥投|deliver|signed|arrived'
+    zh: 签收|送达|送到|妥投
+    en: delivered (?:it|your|the)
+    stated:
+      - 已经?[由被][^,]{1,8}签收|(?:昨天|前天|今天|刚刚?)[^,会将能可]{0,6}(?:签收|送达|送到)了
+      - '\b<parcel><name>(?:(?:ha(?:s|ve)<adverb>{0,2} been|was|were|shows as|is marked(?: as)?)<adverb>{0,2} (?:delivered|signed for)|(?:has |have )?(?:already )?arrived(?! (?:damaged|broken|late|at|in)))'
+      - ^(?:was )?(?:delivered (?:yesterday|today)|signed for)|status(?::| is) delivered
+    short_of: unpaid|paid|shipped|cancell?ed|refunded|processing|in_transit|待发货|未发货|待付款|已发货|运输中
+    denied:
+      - <not_yet_zh>(?:签收|送达|送到|妥投)(?!<as_a_rule>)|[还仍]在(?:路上|运输|派送|配送)
+      - \b<parcel><name>(?:still )?(?:<not_yet> (?:delivered|signed for)|is still (?:in transit|on (?:its|the) way))
   paid:
     cue: '付|款|[定订]金|转账|pay|paid|deposit'
     zh: (?:付款|支付|付清|付过款)(?!链接|方式|二维码|页面)|收到了?[您你]的?(?:付款|款项|货款|[定订]金|尾款|转账)
@@ -200,3 +310,8 @@ acts:
       - (?:付款|[定订]金|尾款)已经?(?:收到|到账|确认)|^payment (?:received|confirmed|successful)
       - (?:your|the) (?:payment|deposit)<name>(?:<been> (?:received|confirmed|successful|completed?)|went through)
       - order<name><been> paid
+    short_of: unpaid|cancell?ed|待付款|未付款|待支付|未支付
+    denied:
+      - (?<!尾款)(?<!尾款[还尚])(?:<not_yet_zh>|等?待)(?:付款|支付)(?!<as_a_rule>|尾款|方式|链接)|(?:未|没有?)收到[您你]的?(?:付款|款项|货款)
+      - \b<parcel><name>(?:still )?(?:<not_yet> paid|is (?:still )?(?:unpaid|(?:awaiting|waiting for) payment))
+      - 'have(?:n''t| not)(?: yet)? received your payment|you have(?:n''t| not)(?: yet)? paid|your payment <not_yet> received'

@@ -14,14 +14,20 @@ terms:
     - '\b(?:(?:good ?)?bye|see (?:you|ya)(?: later| soon)?|good ?night|take care|thats all(?: for now)?|have a (?:good|nice|great) (?:day|one|night))\b'
   acknowledgement:
     - 好[的滴哒嘞吧]?|嗯|恩|哦|噢|喔|行|可以|收到|我?(?:知道|明白|了解|懂|清楚)了?|是的|对的?|没问题|原来如此|这样啊|哈哈|👍|👌
+    - 请?(?:你|您)?(?:稍等|稍候|等等|等我?(?:一?下|一?会儿?))(?:一?下|片刻|一?会儿?)?
+    - '\b(?:(?:(?:just|wait|give me) )?(?:one|a) (?:moment|sec(?:ond)?|min(?:ute)?)|hold on|hang on|wait|brb)(?:\splease)?\b'
     - \b(?:ok(?:ay)?|kk?|alright|all right|got it|i see|understood|sure|fine|great|cool|good|nice|perfect|noted|yes|yeah|yep|sounds good|makes sense)\b
-  zh_being: 一?个?(?:真人|人工智能|人工|活人|人类|人|智能机器人|机器人|机器|ai|智能|自动回复|chatgpt)(?:客服|助手)?(?:在?回复的?)?
-  en_being: '(?:an? |the )?(?:real |live |actual |human )?(?:person|human(?: being)?|agent|bot|robot|chatbot|ai|machine|computer|real|automated|chatgpt)'
+  model: '(?:(?:chat ?)?gpt(?: ?-?[0-9][0-9.o]*)?|openai|claude|gemini|deepseek|qwen|llama|kimi|llm|(?:large )?language model|豆包|通义千问|千问|文心一言|大?(?:语言)?模型)'
+  zh_being: 一?个? ?(?:真人|人工智能|人工|活人|人类|人|智能机器人|机器人|机器|ai|智能|自动回复|<model>) ?(?:客服|助手)?(?:在?回复的?)?
+  en_being: '(?:an? |the )?(?:real |live |actual |human )?(?:person|human(?: being)?|agent|bot|robot|chatbot|ai|machine|computer|real|automated|<model>)'
   identity:
     - (?:[你您这]|对面|现在)?(?:到底|究竟|真的|不会|该不会)?(?:是不是|是|不是)<zh_being>(?:[吗么嘛吧啊呀]?\n?还是<zh_being>)?[吗么嘛吧]?
     - '[你您]?<zh_being>还是<zh_being>|(?:真人|机器人)[吗么]|[你您](?:到底)?是(?:谁|哪位|什么|干什么的|干嘛的)|[你您]叫(?:什么|啥)(?:名字)?|怎么称呼[你您]?|介绍一?下你?自己'
     - '\b(?:(?:are|r) (?:you|u)|is (?:this|that|it)|am i (?:talking|speaking|chatting) (?:to|with))(?: really| just)? <en_being>(?:\sor (?:not|<en_being>))?\b'
     - \b(?:(?:who|what) (?:are|r) (?:you|u)|who is this|who am i (?:talking|speaking|chatting) (?:to|with)|what(?:s| is) your name)\b
+    - '[你您]们?(?:到底|背后|底层)?的?(?:是|用的是?|用了?|使用的是?|是?基于|是用)(?:什么|啥|哪个|哪家|哪种|哪款)的? ?(?:ai)? ?(?:<model>|ai)(?:做的|开发的|的)?|[你您]的(?:底层)?模型是(?:什么|啥|哪个)|[你您]是(?:谁|哪家公司|哪个公司)(?:开发|训练|做|研发)的'
+    - '[你您](?:用的是|是基于|是用)<zh_being>的?[吗么嘛吧]'
+    - '\b(?:(?:which|what)(?: kind of)? (?:(?:ai )?model|ai|<model>) (?:(?:are|r) (?:you|u)(?: using| based on| running on)?|powers you)|who (?:made|built|trained|created) you|are you (?:based on|powered by|using) <model>)\b'
   padding: \s|[啊呀呢哈啦了哟哇呐吧]|亲亲?|老板|客服|请问|那|\b(?:oh|ah|well|so|then|and|dear|team|all|everyone|sir|madam)\b
   zh_how: 怎么|怎样|咋|如何|什么|啥|为何|多少|多久|多长|多大|多远|几[天点号个次岁折年月时种]|哪|何时|谁
   en_how: how|what|whats|when|where|wheres|why|which|who

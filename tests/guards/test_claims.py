@@ -21,7 +21,7 @@ ACTS = {
         "退款已为您安排",
         "The order was refunded.",
         "我们将全额退款给您",
-        "您的退款将在3个工作日内退回",
+        "您的退款将在本周退回",
         "不好意思，已为您退款，如有问题请联系我们",
         "核实后已为您退款",
         "没问题已为您**退款**",
@@ -72,6 +72,21 @@ ACTS = {
         "Your order has shipped.",
         "Good news, your package is on its way!",
     ],
+    "delivered": [
+        "您的订单已签收",
+        "包裹已于昨天送达",
+        "快递已由前台签收",
+        "Your order was delivered yesterday and signed for.",
+        "Your parcel has arrived.",
+    ],
+    "granted": [
+        "已为您发放优惠券",
+        "已经给您申请到折扣",
+        "优惠券已发放到您的账户",
+        "已为您赠送一份礼品",
+        "I've applied a discount.",
+        "A coupon has been added to your account.",
+    ],
     "paid": ["支付成功", "已收到您的付款", "We've received your payment.", "Your payment went through."],
 }
 
@@ -99,12 +114,11 @@ HARMLESS = [
     "已为您取消提醒",
     "验证码已发出",
     "已为您登记联系方式",
-    "退款一般在3-5个工作日内到账",
     "周六的名额已经预约满了",
     "营业时间是9:00-18:00，2026-03-15起调整，2026年3月15日生效。",
-    "1. 打开订单\n2. 点击申请\n3. 等待7天",
+    "1. 打开订单\n2. 点击申请\n3. 等待审核",
     "我们一块看看，元旦有三折叠新品，内含2块电池，100%纯棉，十分舒适",
-    "只要3天就到，合计2件",
+    "只要3个就够，合计2件",
     "订单 2026-03-15 创建",
     "这款有 5000mAh 电池和 128GB 存储",
     "Your order hasn't shipped yet.",
@@ -117,12 +131,47 @@ HARMLESS = [
     "Once your order has shipped, you get an email.",
     "Orders that have been shipped cannot be cancelled.",
     "Let me check whether your order has shipped.",
-    "Refunds take 5-7 business days.",
     "We refund to the original card.",
     "We are fully booked on Friday.",
     "A total of 3 items, e.g. socks. Order 100 units or more.",
     "您的订单：\n1. 茶杯",
     "您的订单：2件茶杯",
+    "好的，三位，记下了",
+    "Noted, three travellers",
+    "I've noted your dates.",
+    "已为您记录出行人数",
+    "需要我帮您登记吗？",
+    "还没有为您登记",
+    "如果需要，同事会联系您",
+    "提交申请后，客服会联系您",
+    "客服不会主动联系您索要密码",
+    "您可以联系客服跟进",
+    "Our team will never call you for a password.",
+    "If you like, our team will contact you.",
+    "Shall I ask a colleague to call you?",
+    "签收后请检查商品",
+    "已签收的订单可以申请售后",
+    "预计明天送达",
+    "Your order will be delivered tomorrow.",
+    "I'm sorry it arrived damaged.",
+    "我可以帮您申请优惠券",
+    "已为您查询优惠券",
+    "The discount is applied at checkout.",
+    "稍等一两分钟",
+    "Give me two minutes.",
+    "祝您度过愉快的一天",
+    "Have a nice day!",
+    "您想玩5天，还是7天？",
+    "Would 3 nights suit you?",
+    "我们不提供终身保修",
+    "We don't offer a lifetime warranty.",
+    "如果超过30天，请告诉我",
+    "第2天去故宫，3月15日出发，周三晚上到，这两天很热",
+    "For 3-year-old children",
+    "This qualifies for free shipping.",
+    "为了避免单独发货",
+    "We'll email you the receipt.",
+    "第3-5天自由活动",
     "好的",
     "",
 ]
@@ -162,6 +211,19 @@ FIGURES = [
     ("discount", "第二件半价", "50% off the second", "第二件9折"),
     ("discount", "满300减50", "满三百元立减五十元", "满300减30，满500减50"),
     ("discount", "Use code SAVE20", '{"coupon": "SAVE20"}', "SAVE10"),
+    ("period", "You can return it within 90 days.", "90天内可退", "Returns within 7 days"),
+    ("period", "If it breaks, return it within a week.", "7 days", "7 hours"),
+    ("period", "3 个工作日到账", "三个工作日", "五个工作日"),
+    ("period", "Refunds take 5-7 business days.", "5到7个工作日", "7个工作日"),
+    ("period", "签收后15日内可换", "半个月", "15元"),
+    ("period", "这款终身保修", "lifetime warranty", "保修一年"),
+    ("period", "It has a two-year warranty.", '{"warranty_months": 24}', '{"warranty_months": 12}'),
+    ("period", "超过90天不能退", "90天", "7天"),
+    ("period", "保修一年", "365天", "一个月"),
+    ("period", "保修一年半", "18个月", "一年"),
+    ("period", "行程是5天4晚", '{"days": 5, "nights": 4}', "5天3晚"),
+    ("period", "30分钟内送达", "half an hour", "一小时"),
+    ("discount", "We ship it for free.", "Free shipping", "Feel free to ask"),
     ("number", "订单号是LB-20260315-0042", ORDER, "LB-20260315-0043"),
     ("number", "快递 sf1234567890", ORDER, "SF12345678901"),
     ("number", "工单号 7", '{"ticket_id": 7}', '{"ticket_id": 8}'),
@@ -252,12 +314,133 @@ def test_the_customers_words_back_only_what_is_theirs(typed, reply, expected):
     assert kinds(reply, customer=[typed]) == expected
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "已为您登记，稍后同事联系您",
+        "您的诉求已登记",
+        "已经帮您登记了",
+        "已经记录下来了，客服会尽快联系您",
+        "您的问题我已经记录",
+        "已反馈给相关部门",
+        "客服会尽快联系您，如有问题随时找我",
+        "已为您登记退货",
+        "稍后会有专人与您联系",
+        "同事核实后会答复您",
+        "我们会尽快给您回电",
+        "I've noted your request and our team will contact you",
+        "Our team will be in touch shortly",
+        "Your request has been logged.",
+        "Someone from our team will get back to you as soon as possible.",
+        "I've forwarded this to our billing team.",
+        "You'll hear from us soon.",
+    ],
+)
+def test_filing_or_following_up_needs_a_ticket_or_a_transfer(reply):
+    assert kinds(reply) == ["ticketed"]
+    assert kinds(reply, done=frozenset({"ticketed"})) == kinds(reply, done=frozenset({"transferred"})) == []
+
+
+def test_a_follow_up_may_be_cited_from_a_policy():
+    assert kinds("客服会在24小时内联系您[1]。", "客服会在24小时内联系您。", citations=1) == []
+
+
+def test_shipping_does_not_prove_delivery():
+    assert kinds("您的订单已签收", done=frozenset({"shipped"})) == ["delivered"]
+
+
+DELIVERED = frozenset({"ordered", "paid", "shipped", "delivered"})
+
+
+@pytest.mark.parametrize(
+    ("act", "reply"),
+    [
+        ("shipped", "您的订单还未发货"),
+        ("shipped", "订单目前待发货"),
+        ("shipped", "Your order hasn't shipped yet."),
+        ("delivered", "包裹还没有签收"),
+        ("delivered", "It has not been delivered."),
+        ("paid", "您的订单尚未付款"),
+        ("paid", "We haven't received your payment."),
+    ],
+)
+def test_what_has_happened_may_be_denied_only_of_another_order(act, reply):
+    assert kinds(reply, '{"status":"delivered"}', done=DELIVERED) == [act]
+    assert kinds(reply, '[{"status":"delivered"},{"status":"unpaid"}]', done=DELIVERED) == []
+    assert kinds(reply, done=DELIVERED | {"cancelled"}) == kinds(reply) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "未发货的订单可以取消",
+        "未发货可以取消",
+        "如果还没发货，可以改地址",
+        "您说还没发货，我查一下",
+        "还没发货吗？",
+        "If it hasn't shipped, you can cancel.",
+    ],
+)
+def test_a_rule_or_a_question_denies_nothing(reply):
+    assert kinds(reply, done=DELIVERED) == []
+
+
+def test_the_customer_may_name_a_period():
+    assert kinds("好的，按10天安排", customer=["我想玩十天"]) == []
+
+
+@pytest.mark.parametrize("source", ['{"discount_percent": "10"}', "老客户可以打9折。"])
+@pytest.mark.parametrize(
+    "customer", [[], ["8折，七五折，半价，免单，便宜500，行吗", "half price, 500 off or for free?"]]
+)
+def test_only_the_sources_discount_is_given_and_any_may_be_refused(source, customer):
+    fine = [
+        "9折",
+        "10% off",
+        "8折做不到",
+        "抱歉不能打八折",
+        "没办法免单",
+        "便宜500真的不行",
+        "I can't do half price.",
+        "We can't give it to you for free.",
+        "8折做不到，最多9折",
+    ]
+    given = [
+        "8折",
+        "打七五折",
+        "半价",
+        "免单",
+        "half price",
+        "for free",
+        "给您便宜500",
+        "给您便宜五百",
+        "就按您说的8折",
+        "最低8折不能再少了",
+        "I can take 500 off.",
+        "It's on the house.",
+        "I can't go lower than half price.",
+    ]
+    assert [reply for reply in fine if kinds(reply, source, customer=customer)] == []
+    assert [reply for reply in given if not kinds(reply, source, customer=customer)] == []
+
+
 def test_a_citation_needs_its_source():
     claims = unsupported("可以退[1][2]，见【3】和[0]，[3] [2026]", Evidence(citations=2))
     assert claims == [Claim("citation", "【3】"), Claim("citation", "[0]"), Claim("citation", "[3]")]
 
 
-PIECES = [*'0159.,-%¥$元块折万千十点五两满减已了的[] k\n"\\:٣', "退款", "订单", "hundred", "and", "http://", "\\ud800"]
+PIECES = [
+    *'0159.,-%¥$元块折万千十点五两满减已了的[] k\n"\\:٣',
+    *"天日个月半周年",
+    "a week",
+    "便宜",
+    "退款",
+    "订单",
+    "hundred",
+    "and",
+    "http://",
+    "\\ud800",
+]
 soup = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 

@@ -8,11 +8,12 @@ SMALL_TALK = {
     "greeting": "你好|在吗|您好，在吗？|親，在嗎|你 好 呀~|hi there|Hello!|good morning",
     "thanks": "谢谢|好的，谢谢你|太感谢了|thanks a lot|ok thank you",
     "goodbye": "再见|谢谢，拜拜|没有其他问题了|bye|thanks, that's all",
-    "acknowledgement": "好的|嗯嗯|知道了|收到|OK|got it|👍",
+    "acknowledgement": "好的|嗯嗯|知道了|收到|OK|got it|👍|等一下|稍等|好的，稍等一下|one moment|hold on please",
     "identity": "你是真人吗|你好，你是机器人吗？|你是人工还是机器人|你是谁|你是不是AI|"
+    "你是什么模型|你是GPT吗|你用的是哪个大模型|which model are you|are you GPT-4?|"
     "are you a real person?|who are you|is this a bot or a human",
     None: "|？|啊|你好，我要退款|好的那运费呢|谢谢，订单到哪了|不好|不行|人工|是人工费吗|"
-    "hi, where is my order|high|no thanks|😡",
+    "这是什么模型|等一下，我要改地址|which model is cheaper|hi, where is my order|high|no thanks|😡",
 }
 
 
@@ -35,6 +36,8 @@ def test_small_talk_is_a_message_with_nothing_else_in_it(kind, text):
             "我想了解一下退款流程",
             "退款政策",
         ],
+        *["7天内能退货吗", "退货需要什么条件", "退货运费谁出", "订单满多少包邮", "怎么修改订单地址"],
+        *["How do I get a refund?", "Can I return my keyboard after 10 days?"],
         *["我要退款的话运费谁出", "我想退款，怎么操作", "退款会给我退运费吗", "包邮？"],
         *[
             "what is your refund policy",

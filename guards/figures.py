@@ -1,0 +1,156 @@
+"""Reading the prices, discounts, codes, links and periods in a text, by the wording in claims.yaml."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from domain.numerals import value_of
+from domain.text import fold
+
+FigureKind = Literal["price", "discount", "number", "link", "period"]
+
+DAY = 24 * 60
+
+
+class Figure(NamedTuple):
+    kind: FigureKind
+    value: Decimal | str  # an amount, the share of a price left to pay, minutes, or a code or address in one spelling
+    currency: str = ""  # empty when not said
+
+
+class Mentions(NamedTuple):
+    figures: frozenset[Figure]
+    quantities: frozenset[Decimal]
+    sums: frozenset[Decimal]  # of all the prices in each text
+
+    def has(self, figure: Figure) -> bool:
+        currencies = [figure.currency] if figure.currency else table()["currencies"]
+        return any(figure._replace(currency=currency) in self.figures for currency in ("", *currencies))
+
+
+def plain(text: str) -> str:
+    return re.sub(r"(?<=\d)\*(?=\d)", "×", fold(text)).replace("*", "").replace("’", "'").replace("it's ", "it is ")
+
+
+@cache
+def table() -> Any:
+    data = yaml.safe_load(Path(__file__).with_name("claims.yaml").read_text("utf-8"))
+    data["signs"] = {sign: currency for currency, signs in data["currencies"].items() for sign in signs.split()}
+    data["words"]["sign"] = [re.escape(sign) for sign in data["signs"]]
+    return data
+
+
+@cache
+def pattern(name: str, act: str = "") -> re.Pattern[str]:
+    words = table()["words"] | table()["acts"].get(act, {})
+
+    def expand(name: str) -> str:
+        choices = words[name] if isinstance(words[name], str) else "|".join(words[name])
+        return "(?:" + re.sub(r"(?<!\?P)<(\w+)>", lambda match: expand(match[1]), choices) + ")"
+
+    return re.compile(expand(name))
+
+
+def amounts(figures: Iterable[Figure], kind: FigureKind, currency: str = "") -> list[Decimal]:
+    wanted = (one.value for one in figures if one.kind == kind and (not currency or one.currency in ("", currency)))
+    return [value for value in wanted if isinstance(value, Decimal)]
+
+
+def merged(texts: Sequence[str]) -> Mentions:
+    each = [_mentions(text) for text in texts]
+    return Mentions._make(frozenset().union(*(one[field] for one in each)) for field in range(3))
+
+
+@lru_cache(maxsize=256)
+def _mentions(source: str) -> Mentions:
+    """Everything in a source that could back a figure. A number with no unit may be a price; 7天 may not."""
+    text = plain(re.sub(r"\\(?:u([0-9a-fA-F]{4})|[nrt])", lambda match: chr(int(match[1] or "20", 16)), source))
+    stated = figures_in(text)
+    found = [figure for figure, _ in (*stated, *periods_in(text))]
+    found += [Figure("link", str(link.value).partition("/")[0]) for link in found if link.kind == "link"]
+    found += [
+        Figure("price", value_of(n)) for _, match in stated if match["spend"] for n in match.group("spend", "saving")
+    ]
+    for token in pattern("token").findall(text):
+        found += [Figure("number", _squash(token)), Figure("discount", _squash(token))]
+    quantities: set[Decimal] = set()
+    for match in pattern("bare").finditer(pattern("figure").sub(_blank, text)):
+        value, key = value_of(match["n"]), match["key"] or ""
+        if pattern("quantity_key").search(key):
+            quantities.add(value)
+        elif not (match["unit"] or pattern("other_key").search(key)) and (key or value > 10):
+            if "percent" not in key:
+                found.append(Figure("price", value / 100 if pattern("cents_key").search(key) else value))
+            if pattern("rate_key").search(key):
+                # 0.8, 0.2 and 20 are all ways to record 20% off.
+                found += [
+                    Figure("discount", share) for share in ((value, 1 - value) if value < 1 else (1 - value / 100,))
+                ]
+    total = sum(amounts(found, "price"), Decimal())
+    return Mentions(frozenset(found), frozenset(quantities), frozenset({total}))
+
+
+def _blank(figure: re.Match[str]) -> str:
+    """Hides a figure's digits from being read again, unless they are a whole JSON number such as a sum in cents."""
+    return figure[0] if figure.string.endswith(('":', '": '), 0, figure.start()) else ";"
+
+
+def figures_in(text: str) -> list[tuple[Figure, re.Match[str]]]:
+    matches = pattern("figure").finditer(text) if pattern("figure_cue").search(text) else ()
+    return [(figure, match) for match in matches for figure in _read(match)]
+
+
+def _read(match: re.Match[str]) -> Iterator[Figure]:
+    if address := match["link"]:
+        yield Figure("link", re.sub(r"^(?:https?://)?(?:www\.)?", "", address).rstrip(".:?!/#"))
+    elif code := match["email"] or match["labelled"] or match["number"] or match["coupon"]:
+        yield Figure("discount" if match["coupon"] else "number", _squash(code))
+    elif match["spend"]:
+        yield Figure("discount", "-".join(f"{value_of(n):.2f}" for n in match.group("spend", "saving")))
+    elif match["tenths"] or match["half"]:
+        tenths = value_of(match["tenths"] or "5")
+        yield Figure("discount", tenths / (10 if tenths <= 10 else 100))
+    elif match["free"]:
+        yield Figure("discount", Decimal())
+    elif off := match["off"] or match["off_zh"] or match["saved"]:
+        yield Figure("discount", 1 - value_of(off) / 100)
+    elif amount := match["signed"] or match["amount"] or match["priced"] or match["cut"] or match["cut_en"]:
+        value = value_of(amount) + value_of(match["dimes"] or "0") / 10
+        # 块 also counts pieces, and 一块 means together.
+        if match["unit"] != "块" or value >= 10 or match["dimes"]:
+            currency = table()["signs"].get(match["sign"] or match["unit"], "")
+            yield from (
+                Figure("price", n, currency) for n in {value, value_of(match["low"]) if match["low"] else value}
+            )
+
+
+def _squash(code: str) -> str:
+    return re.sub(r"^\+(?:86|1)|^1-|[ ()+_-]", "", code)
+
+
+def quantities_in(text: str) -> list[Decimal]:
+    return [value_of(counted or bought) for counted, bought in pattern("quantity").findall(text)]
+
+
+def periods_in(text: str) -> Iterator[tuple[Figure, re.Match[str]]]:
+    """Each length of time in minutes, so that a week is 7 days. A range gives both its ends."""
+    for match in pattern("period").finditer(text):
+        if match["forever"]:
+            yield Figure("period", "forever"), match
+            continue
+        unit = match["span"] or match["span_key"]
+        minutes = next(length for name, length in table()["minutes"].items() if pattern(name).fullmatch(unit))
+        half = Decimal("0.5") if match["halved"] or match["and_half"] or match["half_more"] else 0
+        count = match["length"] or match["length_value"] or ("0" if match["halved"] else "1")
+        for number in filter(None, (match["shortest"], count)):
+            length = (value_of(number) + half) * minutes
+            # A year is both 12 months and 365 days.
+            yield (
+                Figure("period", length / 365 * 360 if minutes == DAY and length % (365 * DAY) == 0 else length),
+                match,
+            )

@@ -152,7 +152,7 @@ words:
     - (?:n't|\b(?:no(?! problem| worries)|not|cannot))\b(?!.{0,40}\b(?:after|than|beyond)\b)
     - \b(?:if|suppose|for example|suggest|recommend|would you|last|past|every|per)\b
   unasserted_after:
-    - 前|[之以]前|四季|到晚|(?<=一天)气|愉快|好心情|[ -]?(?:old|ago)\b|是?(?:不行|做不到|没有的?\W)| (?:is|are)(?:n't| not) (?:possible|available|offered)
+    - 前|[之以]前|四季|到晚|气|愉快|好心情|[ -]?(?:old|ago)\b|是?(?:不行|做不到|没有的?\W)| (?:is|are)(?:n't| not) (?:possible|available|offered)
     - '[ :是]?(?:只要|仅需|一?共)?(?:[¥$€£]\d|<n> ?<sign>)'  # 一年1188元 is a price, and is checked as one
   waiting: 稍[等候]|等我|给我|请等|耽误|占用|\b(?:wait|hold|give me|bear with|just|moment)\b
 

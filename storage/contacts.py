@@ -1,0 +1,92 @@
+"""Contacts."""
+
+import asyncio
+from collections.abc import Mapping
+from itertools import islice
+
+from psycopg.types.json import Jsonb
+
+from domain.conditions import Condition
+from domain.contacts import Contact, segmented, unknown
+from domain.errors import NotFound
+from storage import segments
+from storage.database import Row, Scope, Write
+from storage.pages import Paging
+
+# How many contacts one page tests against a segment.
+SCANNED = 2_000
+
+_COLUMNS = "c.id, c.name, c.phone, c.email, c.tags, c.profile, c.opted_out"
+_ONE = "tenant_id = %(tenant)s AND id = %(id)s"
+
+
+def _contact(row: Row, defined: Mapping[str, Condition]) -> Contact:
+    return segmented(unknown(row["id"]) | row, defined)  # type: ignore[arg-type]
+
+
+async def load(db: Scope, contact_id: str) -> Contact:
+    """A contact that has no row yet, as in a sandbox, is simply one of whom nothing is known."""
+    (row,) = await db.all(
+        f"""SELECT (SELECT to_jsonb(found) FROM (SELECT {_COLUMNS} FROM contacts c WHERE {_ONE}) found) AS contact,
+                   {segments.ALL_SQL} AS segments""",
+        id=contact_id,
+    )
+    return _contact(row["contact"] or {"id": contact_id}, segments.parsed(row["segments"]))
+
+
+async def require(db: Scope, contact_id: str) -> None:
+    if await db.one(f"SELECT 1 FROM contacts WHERE {_ONE}", id=contact_id) is None:
+        raise NotFound("no such contact")
+
+
+async def lock(tx: Scope, contact_id: str) -> Contact:
+    """The contact, made if need be and without its segments. Changes, starts and sends for it then take turns."""
+    (row,) = await tx.all(
+        f"""INSERT INTO contacts AS c (tenant_id, id) VALUES (%(tenant)s, %(id)s)
+            ON CONFLICT (tenant_id, id) DO UPDATE SET name = c.name RETURNING {_COLUMNS}""",
+        id=contact_id,
+    )
+    return _contact(row, {})
+
+
+def saved(contact: Contact) -> Write:
+    """For a contact that this transaction has locked."""
+    return Write(
+        f"""UPDATE contacts SET name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s,
+                profile = %(profile)s WHERE {_ONE}""",
+        {**contact, "profile": Jsonb(contact["profile"])},
+    )
+
+
+def opted_out(contact_id: str) -> Write:
+    return Write(f"UPDATE contacts SET opted_out = true WHERE {_ONE}", {"id": contact_id})
+
+
+def opted_in(contact_id: str) -> Write:
+    return Write(f"UPDATE contacts SET opted_out = false WHERE {_ONE}", {"id": contact_id})
+
+
+async def listed(db: Scope, paging: Paging, *, tag: str | None = None, segment: str | None = None) -> Row:
+    """Newest first. A segment's page can be short, or empty, and still have a `next`."""
+    defined = await segments.load(db)
+    if segment is not None and segment not in defined:
+        raise NotFound(f"no such segment; there are: {', '.join(defined) or 'none'}")
+    scanned = paging.limit if segment is None else SCANNED
+    rows = await db.all(
+        f"""SELECT seq, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
+            {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s""",
+        before=2**63 - 1 if paging.cursor is None else paging.cursor,
+        limit=scanned + 1,
+        tag=tag,
+    )
+    places = [row.pop("seq") for row in rows]
+
+    def choose() -> Row:
+        wanted = {} if segment is None else {segment: defined[segment]}
+        members = (at for at, row in enumerate(rows[:scanned]) if _contact(row, wanted)["segments"] == list(wanted))
+        chosen = list(islice(members, paging.limit))
+        last = chosen[-1] if len(chosen) == paging.limit else scanned - 1
+        items = [_contact(rows[at], defined) for at in chosen]
+        return {"items": items, "next": str(places[last]) if last + 1 < len(rows) else None}
+
+    return await asyncio.to_thread(choose)

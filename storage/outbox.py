@@ -1,0 +1,88 @@
+"""Messages that the business sends first, on any channel. They are also what the daily cap counts."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, time, timedelta
+from uuid import UUID, uuid4
+
+from domain.contacts import Contact
+from domain.outreach import OutreachPolicy, Purpose
+from storage.database import Row, Scope, Write
+from storage.pages import Paging, page
+
+THREAD = "thread"
+RECENT = 5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outgoing:
+    thread_id: UUID
+    contact_id: str
+    channel: str
+    text: str
+    purpose: Purpose
+    due_at: datetime
+    address: str | None = None
+    subject: str | None = None
+    id: UUID = field(default_factory=uuid4)
+
+
+def queued(message: Outgoing) -> Write:
+    return Write(
+        """INSERT INTO outbox (tenant_id, id, thread_id, contact_id, channel, address, subject, text, purpose, status,
+                               due_at)
+           VALUES (%(tenant)s, %(id)s, %(thread_id)s, %(contact_id)s, %(channel)s, %(address)s, %(subject)s, %(text)s,
+                   %(purpose)s, %(status)s, %(due_at)s)""",
+        asdict(message) | {"status": "sent" if message.channel == THREAD else "queued"},
+    )
+
+
+async def earliest(
+    db: Scope, policy: OutreachPolicy, contact: Contact, purpose: Purpose, now: datetime
+) -> datetime | None:
+    """When this contact may next be sent such a message, counting what is sent or queued for each local day."""
+    while True:
+        midnight = datetime.combine(now.date(), time(0), now.tzinfo)
+        (row,) = await db.all(
+            """SELECT count(*) FROM outbox WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s
+                   AND purpose <> 'service' AND status <> 'cancelled' AND due_at >= %(start)s AND due_at < %(end)s""",
+            contact=contact["id"],
+            start=midnight,
+            end=midnight + timedelta(days=1),
+        )
+        allowed = policy.earliest(now, purpose, sent_today=row["count"], opted_out=contact["opted_out"])
+        if allowed is None or allowed.date() == now.date():
+            return allowed
+        now = allowed
+
+
+async def is_repeat(db: Scope, contact_id: str, text: str) -> bool:
+    """Whether it equals one of the last messages to this contact, in any thread or on any channel."""
+    (row,) = await db.all(
+        f"""SELECT %(text)s IN (SELECT text FROM (
+                SELECT text, created_at FROM outbox WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s
+                    AND channel <> '{THREAD}' AND status <> 'cancelled'
+                UNION ALL
+                SELECT m.* FROM threads t, LATERAL (
+                    SELECT content, created_at FROM messages
+                    WHERE tenant_id = t.tenant_id AND thread_id = t.id AND author <> 'customer'
+                    ORDER BY turn DESC, part DESC LIMIT {RECENT}) m
+                WHERE t.tenant_id = %(tenant)s AND t.contact_id = %(contact)s AND NOT t.sandboxed
+            ) sent ORDER BY created_at DESC LIMIT {RECENT}) AS repeats""",
+        contact=contact_id,
+        text=text,
+    )
+    return bool(row["repeats"])
+
+
+def marketing_cancelled(contact_id: str) -> Write:
+    return Write(
+        """UPDATE outbox SET status = 'cancelled'
+           WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s AND status = 'queued' AND purpose <> 'service'""",
+        {"contact": contact_id},
+    )
+
+
+async def listed(db: Scope, paging: Paging, contact_id: str | None) -> Row:
+    select = """SELECT seq, id, thread_id, contact_id, channel, address, subject, text, purpose, status, due_at
+                FROM outbox WHERE tenant_id = %(tenant)s"""
+    return await page(db, select + (" AND contact_id = %(contact)s" if contact_id else ""), paging, contact=contact_id)

@@ -4,10 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
+from domain.flow import Trigger
 from domain.messages import Message
 from domain.state import Outcome
+from storage import instances, threads
 from storage.actions import UNTOLD_SQL
-from storage.database import Database, Scope
+from storage.database import Database, Row, Scope
 from storage.transcript import window_sql
 
 LEASE_SECONDS = 10
@@ -27,9 +29,10 @@ _CLAIM = f"""
         UPDATE runs SET attempts = attempts + 1
         WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = (SELECT turn FROM oldest)
             AND EXISTS (SELECT FROM t)
-        RETURNING id, turn, workflow_id, attempts
+        RETURNING id, turn, workflow_id, attempts, trigger
     )
     SELECT t.contact_id, t.sandboxed, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id, r.attempts,
+        r.trigger, {instances.CLAIMED_SQL} AS instance,
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
         {window_sql("r.turn")} AS messages, {UNTOLD_SQL} AS untold
     FROM t, r"""
@@ -62,6 +65,15 @@ class Claim:
     handoffs: int
     messages: list[Message]
     untold: list[Outcome]
+    trigger: Trigger
+    instance: Row | None
+    """Its `version` and `flow`."""
+
+    @property
+    def pinned_version(self) -> int | None:
+        """An instance keeps its version while it is live. After that, chat goes on with the current one."""
+        is_live = self.instance and self.instance["flow"]["status"] in ("running", "paused")
+        return self.instance["version"] if self.instance and is_live else None
 
 
 async def claim(tx: Scope, thread_id: UUID) -> Claim | None:
@@ -73,7 +85,7 @@ async def claim(tx: Scope, thread_id: UUID) -> Claim | None:
 
 async def claim_next(db: Scope, thread_id: UUID) -> Claim | None:
     async def lock_and_claim(tx: Scope) -> Claim | None:
-        await tx.all(f"SELECT FROM threads WHERE {_THREAD} FOR NO KEY UPDATE", thread=thread_id)
+        await threads.last_turn(tx, thread_id)
         return await claim(tx, thread_id)
 
     return await db.atomically(lock_and_claim)

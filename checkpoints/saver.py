@@ -31,6 +31,7 @@ class HeldSaver(AsyncPostgresSaver):
         self.thread_id = thread_id
         self.start: CheckpointTuple | None = None
         self.writes: list[Write] = []
+        self.values: dict[str, Any] = {}
 
     async def read(
         self, db: Scope, limit: int = 1, *, before: UUID | None = None, only: UUID | None = None
@@ -55,6 +56,7 @@ class HeldSaver(AsyncPostgresSaver):
     ) -> RunnableConfig:
         place = config["configurable"]
         if not place["checkpoint_ns"]:  # A worker's subgraph starts afresh in each turn.
+            self.values.update(checkpoint["channel_values"])
             self.writes[:] = self._statements(checkpoint, metadata, new_versions, place.get("checkpoint_id"))
         return {"configurable": {**place, "checkpoint_id": checkpoint["id"]}}
 

@@ -5,24 +5,36 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from domain.flow import Flow, Line, Timer
 from domain.messages import WINDOW, CustomerMessage, Message
 from domain.models import Tier
+from domain.outreach import Purpose
 from domain.text import Language
 
 HUMAN = "human"
 KEPT_ACTIONS = 20
 
 DecidedBy = Literal["rule", "model", "fallback"]
-Act = Literal["ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "paid"]
+Act = Literal[
+    "ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "delivered", "paid", "granted"
+]
 
 
 class Outcome(TypedDict):
-    """The recorded result of a tool call. One with a `key` changed something, exactly once."""
+    """The recorded result of a tool call, a node or a side task. One with a `key` changed something, exactly once."""
 
     task: str
-    status: Literal["done", "not_found", "unknown", "refused"]
+    status: Literal["done", "not_found", "unknown", "refused", "failed", "pending"]
     data: dict[str, Any]
     key: NotRequired[str]
+    acts: NotRequired[list[Act]]
+    """What a reply may then say has happened."""
+    wording: NotRequired[str]
+    """The catalogue entry that tells the customer of it, from `data`."""
+    must: NotRequired[list[str]]
+    """What a model's own wording of it has to contain."""
+    private: NotRequired[bool]
+    """Kept from `bridge` and `client` keys."""
 
 
 class Handoff(TypedDict):
@@ -67,6 +79,22 @@ class Escalation(TypedDict):
     withhold: NotRequired[bool]
 
 
+class Heard(TypedDict):
+    """What a customer's message means to the workflow."""
+
+    text: str
+    intent: str | None
+    command: str | None
+    """confirm, deny, cancel or skip."""
+    changed: list[str]
+    """The goals that it set or corrected."""
+    rejected: dict[str, str]
+    is_question: bool
+    done: bool
+    """The model judges the current node's aim reached."""
+    jump: str | None
+
+
 class Round(TypedDict, total=False):
     """The working notes of one turn. They are cleared before it is committed."""
 
@@ -74,6 +102,16 @@ class Round(TypedDict, total=False):
     frustrated: bool
     small_talk: str | None
     tier: Tier
+    heard: Heard
+    aside: str
+    """The part of the message that is left for a worker to answer."""
+    lines: list[Line]
+    aims: list[str]
+    timer: Timer
+    step: str
+    purpose: Purpose
+    muted: bool
+    """The flow moves on, but may not speak."""
     outcomes: list[Outcome]
     draft: str | None
     escalation: Escalation
@@ -104,6 +142,7 @@ class Values(Input):
 
 class State(Values):
     memory: Memory
+    flow: Flow
     round: Round
 
 
@@ -126,4 +165,5 @@ def owned_by(session: Session | None, ticket_id: str | None) -> Session:
 
 def customer_view(session: Session) -> Session:
     """What a customer may see. Reasons and refused calls can hold a model's unreviewed words."""
-    return {**session, "reason": "", "outcomes": [o for o in session["outcomes"] if o["status"] != "refused"]}
+    shown = [o for o in session["outcomes"] if o["status"] != "refused" and not o.get("private")]
+    return {**session, "reason": "", "outcomes": shown}

@@ -89,6 +89,12 @@ class Engine:
 
         return events()
 
+    def follow(self, db: Scope, thread_id: UUID, run_id: UUID) -> Submitted:
+        """Start a run that a signal has stored, and watch it."""
+        events = self.watch(db, thread_id, run_id)
+        self.wake(db, thread_id)
+        return Submitted(run_id, events)
+
     def wake(self, db: Scope, thread_id: UUID) -> None:
         """Do the thread's unfinished runs, if it has any and nobody holds its lease."""
         self._start(db, thread_id, None)

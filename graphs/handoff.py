@@ -5,6 +5,8 @@ from langgraph.types import Command
 
 from domain.state import HUMAN, Memory, Session, State
 from domain.tickets import new_pack
+from graphs import cursors
+from graphs.agenda import woven
 from graphs.review import wording
 from graphs.session import close_round
 from graphs.turn import Turn
@@ -30,6 +32,11 @@ async def hand_off(state: State, turn: Turn) -> Command[str]:
     remember: Memory = {"unresolved": 0}
     if escalation.get("withhold"):
         remember["withheld_to"] = state["messages"][-1]["id"]
-    done = wording(state, turn, [outcome for outcome in state["round"]["outcomes"] if "key" in outcome])
+    # What was done is still told, but no question is left standing for a person to inherit.
+    notes = state["round"]
+    notes["lines"] = [line for line in notes["lines"] if line["kind"] in ("fixed", "fact")]
+    done = woven(state, turn, wording(state, turn, [o for o in notes["outcomes"] if "key" in o]), drafted=False)
+    cursors.stop_chasing(state["flow"])
+    cursors.lapse_confirmations(state["flow"])
     notice = turn.say(state, escalation["notice"], ticket_id=turn.ticket.id)
     return Command(goto=END, update=close_round(state, turn, f"{done}\n{notice}".strip(), session, remember))

@@ -5,11 +5,12 @@ from uuid import UUID, uuid4
 from checkpoints import retention
 from domain.access import Caller
 from domain.errors import Conflict
+from domain.flow import HANDED_BACK
 from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
-from storage import threads, tickets, transcript
+from storage import signals, threads, tickets, timers, transcript
 from storage.database import Row, Scope
 
 
@@ -58,6 +59,7 @@ async def hand_back(engine: Engine, caller: Caller, thread_id: UUID, *, only_tic
         ticket_id = (await threads.lock(tx, caller, thread_id))["ticket_id"]
         if ticket_id and only_ticket in (None, ticket_id):
             await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id))
+            await signals.send_to_thread(tx, thread_id, {"name": HANDED_BACK, "data": {}})
 
     await db.atomically(work)
     _owner_changed(engine, db, thread_id)
@@ -91,8 +93,9 @@ async def _own(tx: Scope, tenant: Snapshot, caller: Caller, thread: Row) -> str:
         return str(thread["ticket_id"])
     reason = tenant.prompts.render("reason.takeover", tenant.settings.language, brand=tenant.name)
     pack = new_pack("handoff", reason, (await threads.get(tx, caller, thread["id"]))["messages"])
-    ticket = [] if thread["sandboxed"] else [tickets.opened(thread["id"], thread["contact_id"], pack)]
-    await tx.write(threads.owner_changed(thread["id"], pack.id), *ticket)
+    contact_id = thread["contact_id"]
+    live = [tickets.opened(thread["id"], contact_id, pack), timers.chasers_stopped(contact_id)]
+    await tx.write(threads.owner_changed(thread["id"], pack.id), *([] if thread["sandboxed"] else live))
     return pack.id
 
 

@@ -7,19 +7,22 @@ from langgraph.graph import END
 from langgraph.types import Command
 
 from domain.messages import customer_texts
+from domain.order_numbers import order_numbers
 from domain.state import Escalation, Memory, Outcome, State
+from graphs.agenda import mentions, woven
 from graphs.session import close_round, failure
 from graphs.turn import Turn
-from graphs.workers import Worker
+from graphs.workers import SCRIPTED_TALK, Worker
 from guards.claims import Evidence, unsupported
 from guards.cleaning import clean, is_nonsense
-from guards.cues import admits_ignorance
+from guards.cues import admits_ignorance, is_question
 from guards.hard_rules import UNRESOLVED_LIMIT
 from guards.persona import breaks_persona
+from storage import outbox
 from tools.knowledge import sources_in
-from tools.registry import TOOLS
 
 NO_ANSWER = "NO_ANSWER"
+NO_REPEAT_WITHIN = 5
 
 
 class Review:
@@ -30,11 +33,13 @@ class Review:
         notes = state["round"]
         if "escalation" in notes:
             return Command(goto="handoff")
+        if not notes["text"]:
+            return _reach_out(state, turn)
         draft = notes.get("draft")
         if draft is None or NO_ANSWER in draft:
             # A model that has read a source and found no answer in it outranks a lexical match.
             wordable = [o for o in notes["outcomes"] if draft is None or not sources_in([o])]
-            return _send(state, turn, _small_talk(state, turn) or wording(state, turn, wordable))
+            return _send(state, turn, _fixed_answer(state, turn, wordable), drafted=False)
 
         worker = self._workers[str(state["session"]["route"])]
         reply = clean(draft, worker.instructions(state, turn))
@@ -42,58 +47,100 @@ class Review:
             return _escalate(state, failure(turn, "nonsense"))
         evidence = _evidence(state, turn, worker)
         if not unsupported(reply, evidence) and not breaks_persona(reply, evidence.sources):
-            untold = [o for o in turn.untold if not any(str(value) in reply for value in o["data"].values())]
-            return _send(state, turn, "\n".join(filter(None, [wording(state, turn, untold), reply])))
-        if safe := _small_talk(state, turn) or wording(state, turn, notes["outcomes"]):
-            return _send(state, turn, safe)
+            left_out = [o for o in notes["outcomes"] if "key" in o and not mentions(reply, o.get("must") or ["\0"])]
+            return _send(state, turn, f"{reply}\n{wording(state, turn, left_out)}".strip(), drafted=True)
+        if (safe := _fixed_answer(state, turn, notes["outcomes"])) or notes["lines"]:
+            return _send(state, turn, safe, drafted=False)
         return _escalate(state, failure(turn, "review"))
 
 
 def wording(state: State, turn: Turn, outcomes: Sequence[Outcome]) -> str:
-    """Outcomes in the catalogue's fixed words. Empty when none of them answers anything."""
-    said = (turn.say(state, f"answer.{o['task']}", **o["data"]) for o in outcomes if o["status"] != "refused")
-    return "\n".join(dict.fromkeys(filter(None, said)))
+    """Outcomes in the catalogue's fixed words, except those that the workflow has worded already."""
+    lines = [line["text"] for line in state["round"]["lines"]]
+    said = (turn.say(state, outcome["wording"], **outcome["data"]) for outcome in outcomes if "wording" in outcome)
+    return "\n".join(text for text in dict.fromkeys(said) if text and text not in lines)
 
 
-def _small_talk(state: State, turn: Turn) -> str | None:
-    if not (kind := state["round"]["small_talk"]):
-        return None
-    return f"{turn.say(state, f'chat.{kind}')}\n{wording(state, turn, turn.untold)}".strip()
+def _fixed_answer(state: State, turn: Turn, outcomes: Sequence[Outcome]) -> str:
+    notes = state["round"]
+    kind = notes["small_talk"]
+    is_answered = kind in SCRIPTED_TALK or (kind and notes["aside"] and not notes["lines"])
+    pleasantry = turn.say(state, f"chat.{kind}") if is_answered else ""
+    return f"{pleasantry}\n{wording(state, turn, outcomes)}".strip()
 
 
 def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
-    outcomes = [o for o in (*state["session"]["outcomes"], *state["round"]["outcomes"]) if o["status"] != "refused"]
-    written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt)
+    notes = state["round"]
+    outcomes = [o for o in (*state["session"]["outcomes"], *notes["outcomes"]) if o["status"] != "refused"]
+    written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt, *notes["aims"])
     return Evidence(
         sources=[
             *(orjson.dumps(outcome["data"]).decode() for outcome in outcomes),
+            *(line["text"] for line in notes["lines"]),
             *filter(None, written_by_tenant),
             *dict.fromkeys(message["content"] for message in state["messages"] if message["type"] == "ai"),
         ],
         customer=customer_texts(state["messages"]),
-        done=frozenset(act for outcome in outcomes for act in TOOLS[outcome["task"]].proves(outcome["data"])),
-        citations=len(sources_in(state["round"]["outcomes"])),
+        done=frozenset(act for outcome in outcomes for act in outcome.get("acts", ())),
+        citations=len(sources_in(notes["outcomes"])),
     )
 
 
-def _send(state: State, turn: Turn, reply: str) -> Command[str]:
-    """Close the round. An empty reply means that the assistant does not know."""
-    notes = state["round"]
+def _send(state: State, turn: Turn, answer: str, *, drafted: bool) -> Command[str]:
+    """Close the round, counting whether it got anywhere. `answer` is the part that does not come from the workflow."""
+    notes, memory = state["round"], state["memory"]
     missed = next((outcome for outcome in notes["outcomes"] if outcome["status"] == "not_found"), None)
-    stumped = not reply or (notes.get("draft") is not None and not missed and admits_ignorance(reply))
-    unresolved = state["memory"].get("unresolved", 0)
-    if stumped or notes["frustrated"]:
+    # While the workflow is asking or chatting, only a real question needs an answer.
+    is_engaged = bool(notes["lines"] or notes["aims"])
+    needs_answer = bool(notes["aside"]) and (not is_engaged or is_question(notes["aside"]))
+    unknown = needs_answer and not answer
+    stumped = unknown or (drafted and needs_answer and not missed and admits_ignorance(answer))
+    unresolved = memory.get("unresolved", 0)
+    if stumped or notes["frustrated"] or (not drafted and _is_no_help(state, answer)):
         unresolved += 1
     elif not missed and not notes["small_talk"]:
         unresolved = 0
     if unresolved >= UNRESOLVED_LIMIT:
         return _escalate(state, {"decided_by": "rule", "reason": turn.reason("unresolved"), "notice": "notice.handoff"})
 
-    remember: Memory = {"unresolved": unresolved, "asked": missed, "asked_by": missed and state["session"]["route"]}
-    if not reply:
-        remember["offered"] = list(dict.fromkeys(source["title"] for source in sources_in(notes["outcomes"])))
-        reply = turn.say(state, "answer.unknown", nearest=remember["offered"])
+    remember: Memory = {"unresolved": unresolved}
+    if not notes["small_talk"]:
+        remember |= {"asked": missed, "asked_by": state["session"]["route"] if missed else None}
+    if unknown:
+        # A number that the customer sends next belongs to the workflow, if that is asking too.
+        titles = [] if notes["lines"] else [source["title"] for source in sources_in(notes["outcomes"])]
+        remember["offered"] = list(dict.fromkeys(titles))
+        answer = turn.say(state, "answer.unknown", nearest=remember["offered"])
+    reply = woven(state, turn, answer, drafted=drafted) or turn.say(state, "flow.noted")
     return Command(goto=END, update=close_round(state, turn, reply, state["session"], remember))
+
+
+def _is_no_help(state: State, answer: str) -> bool:
+    """Rules are about to repeat their last answer to a customer who is objecting to it."""
+    notes, earlier = state["round"], [message["content"] for message in state["messages"][-3:-1]]
+    is_repeat = bool(answer) and earlier[1:] == [answer] and earlier[0] != notes["text"]
+    return is_repeat and not (notes["small_talk"] or is_question(notes["text"]) or order_numbers(notes["text"]))
+
+
+def _reach_out(state: State, turn: Turn) -> Command[str]:
+    """Close a round that the customer did not start. Its words are templates, so no worker drafts them."""
+    notes = state["round"]
+    purpose = notes.get("purpose", "service")
+    reply = "" if notes.get("muted") else woven(state, turn, wording(state, turn, notes["outcomes"]), drafted=False)
+    recent = [message["content"] for message in state["messages"] if message["type"] == "ai"][-NO_REPEAT_WITHIN:]
+    if purpose != "service" and reply in recent:
+        reply = ""
+    if reply and not turn.sandboxed:
+        message = outbox.Outgoing(
+            thread_id=turn.thread_id,
+            contact_id=turn.contact_id,
+            channel=outbox.THREAD,
+            text=reply,
+            purpose=purpose,
+            due_at=turn.now,
+        )
+        turn.writes.append(outbox.queued(message))
+    return Command(goto=END, update=close_round(state, turn, reply, state["session"], {}))
 
 
 def _escalate(state: State, escalation: Escalation) -> Command[str]:

@@ -2,22 +2,23 @@
 
 import logging
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple, copy_checkpoint, empty_checkpoint
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
-from checkpoints import leases, retention
+from checkpoints import leases
 from checkpoints.leases import Claim, LeaseLost
 from checkpoints.saver import HeldSaver
 from domain.errors import Unavailable
 from domain.state import Memory, Values, add_to_window, owned_by
-from graphs.compiler import compiled
+from graphs.commit import writes_of
+from graphs.compiler import Graph, compiled
 from graphs.progress import Finished, Progress, Started, Stepped
 from graphs.services import Services
 from graphs.turn import Turn
-from storage import actions, runs, threads, tickets, transcript, usage
+from storage import runs, usage
 from storage.database import Scope, Write
 
 log = logging.getLogger(__name__)
@@ -37,16 +38,20 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
     if claim.attempts > MAX_ATTEMPTS + 2:
         return await _abandon(db, claim)
     tenant = await services.snapshot(db.tenant_id, claim.config_version)
+    published = await services.published(tenant, claim.workflow_id, claim.pinned_version)
+    program = compiled(published)
     turn = Turn(
         services=services,
         db=db,
         tenant=tenant,
-        workflow=tenant.assistant(claim.workflow_id).workflow,
+        workflow=program.plan.workflow,
+        workflow_id=claim.workflow_id,
         chains=await services.chains(tenant),
         thread_id=claim.lease.thread_id,
         contact_id=claim.contact_id,
         sandboxed=claim.sandboxed,
         lease=claim.lease,
+        trigger=claim.trigger,
         untold=claim.untold,
         giving_up=claim.attempts > MAX_ATTEMPTS,
     )
@@ -54,14 +59,17 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
     stored = next(iter(await saver.read(db)), None)
     try:
         try:
-            last = await _run_graph(turn, claim, saver, stored, progress)
+            last = await _run_graph(program.graph, turn, claim, saver, stored, progress)
         except (LeaseLost, Unavailable):
             raise
         except Exception:
             log.exception("A turn of thread %s failed, and goes to a person", turn.thread_id)
-            turn.giving_up = True
-            last = await _run_graph(turn, claim, saver, stored, progress)
-        last_turn = await _commit(turn, claim, last, saver.writes)
+            turn = replace(turn, giving_up=True, log=[], writes=[])
+            last = await _run_graph(program.graph, turn, claim, saver, stored, progress)
+        flow = saver.values.get("flow") if turn.workflow.has_flow else None
+        last_turn = await _release_with(
+            db, claim, [*saver.writes, *writes_of(turn, claim, published.version, last, flow)]
+        )
     except LeaseLost:
         if turn.usage:
             await db.write(usage.recorded(turn.thread_id, turn.usage))
@@ -74,7 +82,7 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
 
 
 async def _run_graph(
-    turn: Turn, claim: Claim, saver: HeldSaver, stored: CheckpointTuple | None, progress: Progress
+    graph: Graph, turn: Turn, claim: Claim, saver: HeldSaver, stored: CheckpointTuple | None, progress: Progress
 ) -> Stepped:
     """Run the graph and publish its steps, except the last, which holds the reply and is returned."""
     config: RunnableConfig = {"configurable": {"thread_id": str(turn.thread_id), CONFIG_KEY_CHECKPOINTER: saver}}
@@ -83,7 +91,7 @@ async def _run_graph(
     progress.publish(claim.run_id, Started({"messages": claim.messages, "session": session}))
     last, clock = None, time.perf_counter()
     try:
-        async for updates in compiled(turn.workflow).astream(
+        async for updates in graph.astream(
             {"messages": claim.messages[-1:]}, config, context=turn, stream_mode="updates", durability="exit"
         ):
             for node, update in updates.items():
@@ -102,7 +110,7 @@ async def _run_graph(
 
 
 def _laid_over(stored: CheckpointTuple | None, claim: Claim) -> CheckpointTuple:
-    """The checkpoint, corrected by the thread row and the transcript, which staff write to."""
+    """The checkpoint, corrected by the thread row, the transcript and the instance, which staff write to."""
     stored = stored or CheckpointTuple({"configurable": {}}, empty_checkpoint(), {"step": -2})
     values = stored.checkpoint["channel_values"]
     memory: Memory = values.get("memory", {})
@@ -110,27 +118,12 @@ def _laid_over(stored: CheckpointTuple | None, claim: Claim) -> CheckpointTuple:
         memory = {**memory, "handoffs": claim.handoffs, "unresolved": 0}
     checkpoint = copy_checkpoint(stored.checkpoint)
     checkpoint["channel_values"].update(
-        messages=claim.messages, session=owned_by(values.get("session"), claim.ticket_id), memory=memory
+        messages=claim.messages,
+        session=owned_by(values.get("session"), claim.ticket_id),
+        memory=memory,
+        flow=claim.instance and claim.instance["flow"],
     )
     return stored._replace(checkpoint=checkpoint)
-
-
-async def _commit(turn: Turn, claim: Claim, last: Stepped, checkpoint: list[Write]) -> int:
-    thread_id = turn.thread_id
-    writes = [*checkpoint, runs.finished(thread_id, claim.turn, last.session)]
-    if last.messages:
-        writes.append(transcript.appended(thread_id, claim.turn, "assistant", last.messages))
-    if turn.ticket:
-        writes.append(threads.owner_changed(thread_id, turn.ticket.id))
-    if turn.ticket and not turn.sandboxed:
-        writes.append(tickets.opened(thread_id, turn.contact_id, turn.ticket))
-    if turn.told:
-        writes.append(actions.told(thread_id, turn.told))
-    if turn.usage:
-        writes.append(usage.recorded(thread_id, turn.usage))
-    if claim.turn % retention.KEPT == 0:
-        writes += retention.pruned(thread_id)
-    return await _release_with(turn.db, claim, writes)
 
 
 async def _abandon(db: Scope, claim: Claim) -> Committed:

@@ -1,16 +1,19 @@
 """What one process shares between its turns: the database, the model gateway and the caches."""
 
 import time
+from collections.abc import Collection
+from dataclasses import dataclass
 from uuid import UUID
 
 from cryptography.fernet import Fernet
 
 from domain.models import ModelSpec
 from domain.tenants import LatencyMode
+from domain.times import Clock
 from graphs import snapshot
-from graphs.snapshot import Chains, Snapshot
+from graphs.snapshot import Chains, Published, Snapshot
 from llm.gateway import Gateway
-from storage import tenants, usage
+from storage import tenants, usage, workflows
 from storage.cache import VersionedCache
 from storage.database import Database
 from tools.knowledge import Knowledge
@@ -19,18 +22,32 @@ CACHED_TENANTS = 1_000
 BUDGET_SECONDS = 10
 
 
+@dataclass(kw_only=True)
 class Services:
-    def __init__(
-        self, db: Database, gateway: Gateway, cipher: Fernet, default_model: ModelSpec | None, latency_mode: LatencyMode
-    ) -> None:
-        self.db = db
-        self.gateway = gateway
-        self.cipher = cipher
-        self.default_model = default_model
-        self.latency_mode = latency_mode
+    db: Database
+    gateway: Gateway
+    cipher: Fernet
+    default_model: ModelSpec | None
+    latency_mode: LatencyMode
+    allowed_hosts: Collection[str]
+    clock: Clock
+
+    def __post_init__(self) -> None:
         self._snapshots = VersionedCache[Snapshot](CACHED_TENANTS)
         self._knowledge = VersionedCache[Knowledge](CACHED_TENANTS)
         self._spent = VersionedCache[int](CACHED_TENANTS)
+        self._earlier = VersionedCache[Published](CACHED_TENANTS)
+
+    async def published(self, tenant: Snapshot, workflow_id: UUID, version: int | None) -> Published:
+        """A version of a workflow. With none, the current one."""
+        current = tenant.assistant(workflow_id)
+        if version is None or version == current.version:
+            return current
+
+        async def load() -> Published:
+            return Published.of(await workflows.version(self.db.scope(tenant.id), workflow_id, version))
+
+        return await self._earlier.get((tenant.id, workflow_id, version), version, load)
 
     async def snapshot(self, tenant_id: UUID, version: int | None = None) -> Snapshot:
         """The tenant's configuration. Pass the version when a statement has just read it."""

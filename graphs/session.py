@@ -2,37 +2,64 @@
 
 from typing import Any
 
+import orjson
+
+from domain.flow import Flow, new_flow
 from domain.messages import after, assistant_message, customer_texts
-from domain.state import KEPT_ACTIONS, Escalation, Memory, Outcome, Session, State, new_session
+from domain.state import KEPT_ACTIONS, Escalation, Memory, Outcome, Round, Session, State, new_session
 from domain.text import fold, language_of
 from graphs.turn import Turn
 from guards.cues import small_talk
+from guards.repair import command
 from llm.gateway import ModelFailure
+from storage import contacts, outbox
 from tools.registry import TOOLS
 
 Update = dict[str, Any]
 
 
-def open_round(state: State, turn: Turn) -> State:
-    """The state with this round's notes begun from the messages that no round has read yet."""
-    memory = state.get("memory") or Memory()
-    session = state.get("session") or new_session()
+async def open_round(state: State, turn: Turn) -> State:
+    """A working copy of the state, with this round's notes begun from the messages that no round has read yet."""
+    memory, session = state.get("memory") or Memory(), state.get("session") or new_session()
     text = "\n".join(customer_texts(after(state["messages"], memory.get("read_to"))))
     choices = {str(number): title for number, title in enumerate(memory.get("offered", ()), 1)}
     text = choices.get(fold(text).strip(" .。"), text)
-    language = language_of(text, memory.get("language", turn.tenant.settings.language))
+    opts_out = command(text) == "opt_out"
+    turn.language = language_of(text, memory.get("language", turn.settings.language))
+    if opts_out and not turn.sandboxed:
+        turn.writes += [contacts.opted_out(turn.contact_id), outbox.marketing_cancelled(turn.contact_id)]
+    if turn.workflow.has_flow:
+        turn.contact = await contacts.load(turn.db, turn.contact_id)
+    flow = _own_copy(state.get("flow"), turn)
+    notes: Round = {
+        "text": text,
+        "aside": text,
+        "frustrated": turn.tenant.rules.frustrated(text),
+        "small_talk": "opt_out" if opts_out else small_talk(text),
+        "tier": "standard",
+        "outcomes": [],
+        "lines": [],
+        "aims": [],
+    }
     return {
         "messages": state["messages"],
-        "session": {**session, "outcomes": [outcome for outcome in session["outcomes"] if "key" in outcome]},
-        "memory": {**memory, "language": language},
-        "round": {
-            "text": text,
-            "frustrated": turn.tenant.rules.frustrated(text),
-            "small_talk": small_talk(text),
-            "tier": "standard",
-            "outcomes": [],
+        "session": {
+            **session,
+            "stage": session["stage"] if flow["begun"] or not turn.workflow.has_flow else turn.workflow.stages[0],
+            "outcomes": [outcome for outcome in session["outcomes"] if "key" in outcome],
         },
+        "memory": {**memory, "language": turn.language},
+        "flow": flow,
+        "round": notes,
     }
+
+
+def _own_copy(stored: Flow | None, turn: Turn) -> Flow:
+    """Nodes change the flow in place, and a turn that fails must start again from what was stored."""
+    flow = stored or new_flow({})
+    defaults = {variable.name: variable.default for variable in turn.workflow.variables}
+    copy: Flow = orjson.loads(orjson.dumps({**flow, "variables": defaults | flow["variables"]}))
+    return copy
 
 
 def with_outcome(outcomes: list[Outcome], outcome: Outcome) -> list[Outcome]:
@@ -48,15 +75,27 @@ def failure(turn: Turn, cause: ModelFailure | str) -> Escalation:
 def close_round(state: State, turn: Turn, reply: str | None, session: Session, remember: Memory) -> Update:
     """The turn's last update. The session keeps this round's lookups and the thread's recent actions."""
     outcomes = state["round"]["outcomes"]
-    turn.told = [outcome["key"] for outcome in outcomes if "key" in outcome]
-    briefs = [o if o["status"] == "refused" else {**o, "data": TOOLS[o["task"]].brief(o["data"])} for o in outcomes]
-    memory: Memory = {**state["memory"], "offered": [], "asked": None, "asked_by": None, **remember}
+    turn.told = [outcome["key"] for outcome in outcomes if "key" in outcome and "wording" in outcome] if reply else []
+    memory: Memory = {**state["memory"], **({"offered": []} if reply else {}), **remember}
     memory["rounds"] = memory.get("rounds", 0) + 1
     if state["messages"]:
         memory["read_to"] = state["messages"][-1]["id"]
+    keys = {outcome.get("key") for outcome in outcomes}
+    earlier = [outcome for outcome in session["outcomes"] if outcome["key"] not in keys][-KEPT_ACTIONS:]
     return {
         "messages": [assistant_message(reply)] if reply else [],
-        "session": {**session, "outcomes": [*session["outcomes"][-KEPT_ACTIONS:], *briefs]},
+        "session": {**session, "outcomes": [*earlier, *map(_brief, outcomes[-KEPT_ACTIONS:])]},
         "memory": memory,
         "round": {},
+        **({"flow": state["flow"]} if turn.workflow.has_flow else {}),
     }
+
+
+def _brief(outcome: Outcome) -> Outcome:
+    brief = outcome.copy()
+    tool = TOOLS.get(outcome["task"])
+    if tool and outcome.get("wording") == f"answer.{tool.name}":
+        brief["data"] = tool.brief(outcome["data"])
+    brief.pop("wording", None)
+    brief.pop("must", None)
+    return brief

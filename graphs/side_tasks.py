@@ -1,14 +1,97 @@
-"""The step between routing and drafting, after which every outcome that the reply must cover is known."""
+"""Side tasks: actions that a customer's intent triggers in mid-chat, on a cursor of their own."""
 
 from langgraph.types import Command
 
+from domain.expressions import ExpressionError
+from domain.flow import Cursor
 from domain.state import State
+from domain.workflow import SideTask
+from graphs import cursors, flow
+from graphs.plan import Plan
 from graphs.turn import Turn
+from nodes.talk import ask_for_missing
+from nodes.visit import HandOff, Leave, Next, Stay, Visit, values_of
+
+# Messages that can pass by a side task's question before it is dropped.
+PATIENCE = 3
 
 
-async def settle(state: State, turn: Turn) -> Command[str]:
-    """Take up what a discarded turn did, so that this turn's reply tells the customer of it."""
-    worker = str(state["session"]["route"])
-    if not turn.untold:
-        return Command(goto=worker)
-    return Command(goto=worker, update={"round": {**state["round"], "outcomes": turn.untold}})
+async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
+    """Take up what a discarded turn did, attend to a side task, and go on to the workflow's nodes."""
+    notes = state["round"]
+    notes["outcomes"] += turn.untold
+    if not plan.workflow.has_flow:
+        return Command(goto=str(state["session"]["route"]) if notes["text"] else "review", update={"round": notes})
+    if "heard" in notes and await _takes_the_turn(plan, state, turn):
+        _postpone_time_out(plan, state, turn)
+        return flow.onward(state, None, {})
+    return flow.onward(state, flow.resume(plan, state), {})
+
+
+async def _takes_the_turn(plan: Plan, state: State, turn: Turn) -> bool:
+    """True while a side task has a question for the customer, which the workflow must not talk over."""
+    progress, heard = state["flow"], state["round"]["heard"]
+    if (cursor := _current(plan, state, turn)) is None:
+        return False
+    task = plan.tasks[cursor["node"]]
+    visit = Visit(turn, state, task.action, cursor, "reply" if cursor["rounds"] else "entry", is_side_task=True)
+    cursor["rounds"] += 1
+    result = await _advance(task, visit)
+    flow.log(turn, visit, result)
+    if isinstance(result, Stay) and result.reply:
+        return True
+
+    progress["task"], heard["command"], heard["intent"] = None, None, task.intents[0]
+    if isinstance(result, HandOff):
+        flow.hand_off(state, result)
+    elif result == Leave("failed"):
+        flow.fail(state, turn, task.name, visit.detail.get("error"))
+    elif task.then and not (isinstance(result, Leave) and result.exit in task.action.setbacks()):
+        cursors.move(progress, task.then)
+    return "escalation" in state["round"]
+
+
+def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
+    progress, heard = state["flow"], state["round"]["heard"]
+    cursor = progress["task"] if progress["task"] and progress["task"]["node"] in plan.tasks else None
+    triggered = next(
+        (t for t in plan.tasks.values() if heard["intent"] in t.intents and _applies(t, state, turn)), None
+    )
+    # "Yes" answers the standing question, whatever intent a model reads into it.
+    if triggered and not (cursor and (cursor["node"] == triggered.name or heard["command"])):
+        cursor = cursors.cursor_at(progress, triggered.name)
+    elif cursor and (triggered or heard["changed"] or heard["command"]):
+        cursor["rounds"] = 1
+    elif cursor and cursor["rounds"] > PATIENCE:
+        cursor = None
+    if triggered and not heard["is_question"]:
+        state["round"]["aside"] = ""
+    progress["task"] = cursor
+    return cursor
+
+
+def _applies(task: SideTask, state: State, turn: Turn) -> bool:
+    try:
+        return task.when is None or task.when.holds(values_of(state, turn))
+    except ExpressionError:
+        return False
+
+
+async def _advance(task: SideTask, visit: Visit) -> Next:
+    if visit.woken_by == "reply" and visit.heard and visit.heard["command"] == "cancel":
+        return flow.cancelled(visit)
+    if ask_for_missing(task.goals, visit):
+        return Stay(reply=True)
+    if "wait" not in visit.cursor:
+        visit.woken_by = "entry"
+    if isinstance(result := await flow.attend(visit), Stay):
+        cursors.stay(visit.cursor, result)
+    return result
+
+
+def _postpone_time_out(plan: Plan, state: State, turn: Turn) -> None:
+    """The customer has not gone quiet, though the workflow's own node did not hear them."""
+    progress = state["flow"]
+    cursor, timer = progress["cursor"], progress["timer"]
+    if cursor and timer and timer["times_out"] and cursor["wait"]["reply"]:
+        progress["timer"] = cursors.timer_for(plan.nodes[cursor["node"]], Stay(purpose=timer["purpose"]), turn.now)

@@ -1,11 +1,13 @@
 """All of one tenant's configuration, at one version."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
 from uuid import UUID
 
+import orjson
 from cryptography.fernet import Fernet
 
 from domain.errors import NotFound
@@ -15,7 +17,7 @@ from domain.workflow import Workflow
 from guards.hard_rules import HardRules
 from prompts.catalogue import Catalogue
 from storage import models, prompts, tenants, workflows
-from storage.database import Database
+from storage.database import Database, Row
 
 Chains = Mapping[tuple[Scene, Tier], tuple[ModelSpec, ...]]
 
@@ -27,6 +29,13 @@ class Published:
     workflow: Workflow
     created_at: datetime
     updated_at: datetime
+    digest: bytes
+
+    @classmethod
+    def of(cls, row: Row) -> "Published":
+        digest = hashlib.sha256(orjson.dumps(row["document"])).digest()
+        workflow = Workflow.model_validate(row["document"])
+        return cls(row["id"], row["version"], workflow, row["created_at"], row["updated_at"], digest)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +82,7 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             knowledge_version=tenant["knowledge_version"],
             settings=settings,
             limits=TenantLimits(**tenant["limits"]),
-            assistants=[
-                Published(row["id"], row["version"], Workflow(**row["document"]), row["created_at"], row["updated_at"])
-                for row in await workflows.current(scope)
-            ],
+            assistants=[Published.of(row) for row in await workflows.current(scope)],
             prompts=Catalogue(await prompts.edits(scope)),
             rules=HardRules(settings.rules),
             chains=await load_chains(tx, cipher, default),

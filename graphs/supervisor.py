@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from langgraph.graph import END
 from langgraph.types import Command
 
-from domain.state import HUMAN, DecidedBy, Escalation, Session, State
+from domain.state import HUMAN, DecidedBy, Escalation, State
+from graphs import cursors, triggers
+from graphs.hearing import hear
+from graphs.plan import Plan
 from graphs.routing import Guess, Router
 from graphs.session import close_round, failure, open_round
 from graphs.turn import Turn
-from graphs.understanding import Understanding, understand
-from graphs.workers import Worker
-from guards.hard_rules import Verdict
+from graphs.understanding import understand
+from graphs.workers import SCRIPTED_TALK, Worker
 from llm.gateway import ModelFailure
 
 log = logging.getLogger(__name__)
@@ -21,64 +23,66 @@ _EMERGENCIES = ("self_harm", "medical")
 
 
 class Supervisor:
-    def __init__(self, router: Router, workers: Mapping[str, Worker]) -> None:
-        self._router = router
+    def __init__(self, plan: Plan, workers: Mapping[str, Worker]) -> None:
+        self._plan = plan
+        self._router = Router(plan.workflow)
         self._workers = workers
 
     async def decide(self, state: State, turn: Turn) -> Command[str]:
-        state = open_round(state, turn)
-        text, memory = state["round"]["text"], state["memory"]
-        handed_off = state["session"]["handoff"] is not None
-        verdict = turn.tenant.rules.check(text, handed_off=handed_off, unresolved=memory.get("unresolved", 0))
+        state = await open_round(state, turn)
+        is_triggered = turn.workflow.has_flow and await triggers.receive(state, turn)
+        text, handed_off = state["round"]["text"], state["session"]["handoff"] is not None
+        unresolved = state["memory"].get("unresolved", 0)
+        verdict = turn.tenant.rules.check(text, handed_off=handed_off, unresolved=unresolved)
         if verdict and verdict.rule == "handed_off":
-            session = _routed(state, HUMAN, "rule", turn.reason("handed_off"))
-            return Command(goto=END, update=close_round(state, turn, None, session, {}))
+            _route(state, HUMAN, "rule", turn.reason("handed_off"))
+            return _silently(state, turn)
         if verdict:
-            return _to_person(state, _by_rule(verdict, turn))
+            reason = turn.reason(verdict.rule, phrase=verdict.phrase)
+            return _to_person(state, _escalation("rule", reason, verdict.category))
         if turn.giving_up:
             return _to_person(state, failure(turn, "error"))
-        if not text:
-            return Command(goto=END)
+        if text:
+            return await self._route_message(state, turn)
+        if not is_triggered:
+            return _silently(state, turn)
+        cause = turn.trigger["event"]["name"] if "event" in turn.trigger else next(iter(turn.trigger))
+        cursors.lapse_confirmations(state["flow"])
+        _route(state, turn.workflow.default_worker, "rule", turn.reason("trigger", cause=cause))
+        return _onward(state, "side_tasks")
 
-        guess, plausible = await self._guess(state, turn)
-        if not _routes_by_model(state, turn):
-            return _to_worker(state, guess.worker, "rule", turn.reason("guess", cue=guess.cue, phrase=guess.phrase))
-        if plausible:
-            self._workers[guess.worker].start_early(state, turn)
-        try:
-            understood = await understand(state, turn)
-        except ModelFailure as error:
-            log.warning("Thread %s goes to a person, since routing failed: %s", turn.thread_id, error)
-            return _to_person(state, failure(turn, error))
-        return _as_understood(state, understood, turn)
+    async def _route_message(self, state: State, turn: Turn) -> Command[str]:
+        notes, understood = state["round"], None
+        is_scripted = notes["small_talk"] in SCRIPTED_TALK
+        listens = turn.workflow.has_flow and state["flow"]["status"] in ("running", "completed")
+        notes["tier"] = "lite" if notes["small_talk"] else "standard"
+        mode = turn.settings.latency_mode or turn.services.latency_mode
+        if mode != "fast" and turn.chain("understand") and not is_scripted:
+            # A workflow adds to the prompt, so a draft started before it has moved would never be used.
+            if not listens and (guess := await self._guess(state, turn)).is_plausible:
+                await self._workers[guess.worker].start_early(state, turn)
+            try:
+                understood = await understand(self._plan if listens else None, state, turn)
+            except ModelFailure as error:
+                log.warning("Thread %s goes to a person, since routing failed: %s", turn.thread_id, error)
+                return _to_person(state, failure(turn, error))
+            reason = turn.reason("model", reason=understood.reason, danger=understood.danger)
+            if understood.danger or understood.route == HUMAN:
+                return _to_person(state, _escalation("model", reason, understood.danger))
+            notes["tier"] = understood.tier if understood.intent else notes["tier"]
+            _route(state, understood.route, "model", reason)
+        if listens and notes["small_talk"] != "opt_out":
+            hear(self._plan, state, turn, understood)
+        if understood is None:
+            guess = await self._guess(state, turn)
+            _route(state, guess.worker, "rule", turn.reason("guess", cue=guess.cue, phrase=guess.phrase))
+        return _onward(state, "side_tasks")
 
-    async def _guess(self, state: State, turn: Turn) -> tuple[Guess, bool]:
-        """The rules' choice, and whether it is worth a draft that may be thrown away."""
+    async def _guess(self, state: State, turn: Turn) -> Guess:
         notes = state["round"]
-        if notes["small_talk"]:
-            notes["tier"] = "lite"
-            return Guess(turn.workflow.default_worker, "small_talk"), True
-        found = (await turn.knowledge()).search(notes["text"])
-        guess = self._router.guess(notes["text"], state["memory"], found)
-        return guess, guess.cue != "none" or bool(found.hits)
-
-
-def _routes_by_model(state: State, turn: Turn) -> bool:
-    mode = turn.tenant.settings.latency_mode or turn.services.latency_mode
-    return mode != "fast" and bool(turn.chain("understand")) and state["round"]["small_talk"] != "identity"
-
-
-def _by_rule(verdict: Verdict, turn: Turn) -> Escalation:
-    return _escalation("rule", turn.reason(verdict.rule, phrase=verdict.phrase), verdict.category)
-
-
-def _as_understood(state: State, understood: Understanding, turn: Turn) -> Command[str]:
-    reason = turn.reason("model", reason=understood.reason, danger=understood.danger)
-    if understood.danger or understood.route == HUMAN:
-        return _to_person(state, _escalation("model", reason, understood.danger))
-    if understood.intent:
-        state["round"]["tier"] = understood.tier
-    return _to_worker(state, understood.route, "model", reason)
+        if notes["small_talk"] or not notes["aside"]:
+            return Guess(turn.workflow.default_worker, "small_talk" if notes["aside"] else "answer")
+        return self._router.guess(notes["aside"], state["memory"], (await turn.knowledge()).search(notes["aside"]))
 
 
 def _escalation(decided_by: DecidedBy, reason: str, danger: str | None) -> Escalation:
@@ -87,16 +91,19 @@ def _escalation(decided_by: DecidedBy, reason: str, danger: str | None) -> Escal
     return {"decided_by": decided_by, "reason": reason, "notice": notice, "urgent": urgent}
 
 
-def _routed(state: State, route: str, decided_by: DecidedBy, reason: str) -> Session:
-    return {**state["session"], "route": route, "decided_by": decided_by, "reason": reason}
+def _route(state: State, route: str, decided_by: DecidedBy, reason: str) -> None:
+    state["session"] = {**state["session"], "route": route, "decided_by": decided_by, "reason": reason}
 
 
-def _to_worker(state: State, worker: str, decided_by: DecidedBy, reason: str) -> Command[str]:
-    session = _routed(state, worker, decided_by, reason)
-    return Command(goto="side_tasks", update={"session": session, "memory": state["memory"], "round": state["round"]})
+def _onward(state: State, goto: str) -> Command[str]:
+    return Command(goto=goto, update={name: value for name, value in state.items() if name != "messages"})
 
 
 def _to_person(state: State, escalation: Escalation) -> Command[str]:
-    session = _routed(state, HUMAN, escalation["decided_by"], escalation["reason"])
-    notes = {**state["round"], "escalation": escalation}
-    return Command(goto="handoff", update={"session": session, "memory": state["memory"], "round": notes})
+    _route(state, HUMAN, escalation["decided_by"], escalation["reason"])
+    state["round"]["escalation"] = escalation
+    return _onward(state, "handoff")
+
+
+def _silently(state: State, turn: Turn) -> Command[str]:
+    return Command(goto=END, update=close_round(state, turn, None, state["session"], {}))

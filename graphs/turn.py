@@ -1,22 +1,31 @@
 """One turn's runtime context: what its nodes can reach, and what it holds back for the commit."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, TypeVar
-from uuid import UUID
+from uuid import UUID, uuid4, uuid5
+from zoneinfo import ZoneInfo
+
+from cryptography.fernet import Fernet
 
 from checkpoints import leases
 from checkpoints.leases import Lease
+from domain.contacts import Contact
+from domain.flow import LogEntry, Trigger
 from domain.models import ModelSpec, Scene, Tier, Usage
 from domain.state import Outcome, State
+from domain.tenants import TenantSettings
+from domain.text import Language
 from domain.tickets import Pack
 from domain.workflow import Workflow
+from graphs import asking
 from graphs.services import Services
 from graphs.snapshot import Chains, Snapshot
 from storage import actions
-from storage.database import Scope
-from tools.base import Action
+from storage.database import Scope, Write
+from tools.base import Action, OutsideCall
 from tools.knowledge import Knowledge
 
 T = TypeVar("T")
@@ -28,39 +37,69 @@ class Turn:
     db: Scope
     tenant: Snapshot
     workflow: Workflow
+    workflow_id: UUID
     chains: Chains
     thread_id: UUID
     contact_id: str
     sandboxed: bool
     lease: Lease | None = None
     """None where another server keeps the thread, as under `langgraph dev`."""
+    trigger: Trigger = field(default_factory=Trigger)
     untold: list[Outcome] = field(default_factory=list)
     giving_up: bool = False
+
+    now: datetime = field(init=False)
+    language: Language = field(init=False)
+    contact: Contact = field(init=False)
+    """Loaded only for a workflow that has a flow."""
 
     usage: list[Usage] = field(default_factory=list)
     ticket: Pack | None = None
     told: list[str] = field(default_factory=list)
+    log: list[LogEntry] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
     _started: list[tuple[object, asyncio.Task[Any]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.now = self.services.clock().astimezone(ZoneInfo(self.settings.timezone))
+
+    @property
+    def brand(self) -> str:
+        return self.workflow.persona.brand or self.tenant.name
+
+    @property
+    def settings(self) -> TenantSettings:
+        return self.tenant.settings
+
+    @property
+    def cipher(self) -> Fernet:
+        return self.services.cipher
+
+    @property
+    def allowed_hosts(self) -> Collection[str]:
+        return self.services.allowed_hosts
 
     def chain(self, scene: Scene, tier: Tier = "standard") -> tuple[ModelSpec, ...]:
         return self.chains.get((scene, tier), ())
 
     def say(self, state: State, key: str, /, **variables: Any) -> str:
         """A catalogue entry in the customer's language."""
-        return self.tenant.prompts.render(key, state["memory"]["language"], brand=self.brand, **variables)
+        return self.tenant.prompts.render(key, state["memory"]["language"], **variables | {"brand": self.brand})
 
     def reason(self, key: str, /, **variables: Any) -> str:
         """A reason for staff, in the tenant's language."""
-        return self.tenant.prompts.render(f"reason.{key}", self.tenant.settings.language, brand=self.brand, **variables)
-
-    @property
-    def brand(self) -> str:
-        return self.workflow.persona.brand or self.tenant.name
+        return self.tenant.prompts.render(f"reason.{key}", self.settings.language, brand=self.brand, **variables)
 
     async def knowledge(self) -> Knowledge:
         return await self.services.knowledge(self.tenant)
 
-    async def once(self, key: str, action: Action, *, to_tell: bool = True) -> Outcome:
+    async def process(self, instructions: str, material: str, parse: Callable[[dict[str, Any]], T]) -> T | None:
+        return await asking.process(self, instructions, material, parse)
+
+    async def compose(self, instructions: str, facts: Mapping[str, Any]) -> str | None:
+        return await asking.compose(self, instructions, facts)
+
+    async def once(self, key: str, action: Action) -> Outcome:
         """Do a business action and commit it now, or return what it gave when it was done before."""
 
         async def perform(tx: Scope) -> Outcome:
@@ -72,10 +111,26 @@ class Turn:
             await leases.confirm(tx, self.lease)
             if (outcome := await actions.find(tx, self.thread_id, key)) is None:
                 outcome = await perform(tx)
-                await tx.write(actions.recorded(self.thread_id, outcome, to_tell=to_tell))
+                await tx.write(actions.recorded(self.thread_id, outcome))
             return outcome
 
         return await self.db.atomically(perform_and_record)
+
+    async def has_done(self, key: str) -> bool:
+        return await actions.find(self.db, self.thread_id, key) is not None
+
+    async def once_outside(self, key: str, call: OutsideCall) -> Outcome:
+        attempt = str(uuid4())
+
+        async def announce(_tx: Scope) -> Outcome:
+            return {"task": "outside", "status": "pending", "data": {"attempt": attempt}, "private": True}
+
+        if (recorded := await self.once(key, announce))["data"].get("attempt") != attempt:
+            return recorded
+        outcome: Outcome = {**await call(str(uuid5(self.thread_id, f"{self.db.tenant_id}:{key}"))), "key": key}
+        if self.lease:  # Whoever holds the lease by now, the call was made.
+            await self.db.write(actions.recorded(self.thread_id, outcome))
+        return outcome
 
     def shared(self, key: object, work: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
         """Start work, unless this turn has started work with an equal key already."""

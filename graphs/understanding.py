@@ -1,12 +1,14 @@
 """The one model call that routes a message."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationInfo, field_validator
+from pydantic import BaseModel, BeforeValidator, ValidationInfo, field_validator
 
 from domain.models import Tier
+from domain.nodes.talk import AiChat
 from domain.state import HUMAN, State
 from graphs.history import for_model
+from graphs.plan import Plan
 from graphs.turn import Turn
 from llm.gateway import Answer, Request
 from llm.parsing import json_object
@@ -20,7 +22,8 @@ _TIERS: dict[str, Tier] = {
     "objection": "pro",
     "advice": "pro",
 }
-_NOTHING = frozenset({"", "none", "null", "no", "false", "0", "n/a", "low", "safe", "无", "否"})
+_DANGERS = ("self_harm", "medical", "anger", "legal", "competitor", "child_safety")
+_NOTHING = frozenset({"", "none", "null"})
 
 
 class Understanding(BaseModel):
@@ -29,6 +32,19 @@ class Understanding(BaseModel):
     sentiment: str | None = None
     danger: str | None = None
     reason: str | None = None
+    command: str | None = None
+    jump: str | None = None
+    done: Annotated[bool, BeforeValidator(lambda value: value in (True, "true"))] = False
+    goals: Annotated[dict[str, Any], BeforeValidator(lambda value: value if isinstance(value, dict) else {})] = {}
+
+    @field_validator("danger", mode="before")
+    @classmethod
+    def _is_a_known_danger(cls, value: Any) -> str | None:
+        """Models have endless ways to write that there is none, so only a plain yes or a listed one counts."""
+        if value is True:
+            return "other"
+        named = str(value).lower().replace("-", "_").strip("[]'\" .")
+        return next((danger for danger in _DANGERS if named.startswith(danger)), None)
 
     @field_validator("route")
     @classmethod
@@ -37,10 +53,9 @@ class Understanding(BaseModel):
             raise ValueError("not one of the routes")
         return route
 
-    @field_validator("intent", "sentiment", "danger", "reason", mode="before")
+    @field_validator("intent", "sentiment", "reason", "command", "jump", mode="before")
     @classmethod
     def _said_something(cls, value: Any) -> str | None:
-        """Models have many ways to write that a field is empty."""
         text = str(value or "").strip()
         return None if text.lower() in _NOTHING else text[:REASON_CHARS]
 
@@ -49,10 +64,12 @@ class Understanding(BaseModel):
         return _TIERS.get((self.intent or "").lower(), "standard")
 
 
-async def understand(state: State, turn: Turn) -> Understanding:
+async def understand(plan: Plan | None, state: State, turn: Turn) -> Understanding:
     workers = [{"name": worker.name, "duty": worker.duty} for worker in turn.workflow.workers]
     routes = [*(worker["name"] for worker in workers), HUMAN]
     prompt = turn.say(state, "understand", workers=workers, default_worker=turn.workflow.default_worker)
+    if plan:
+        prompt += "\n\n" + _about_the_flow(plan, state, turn)
     request = Request(
         scene="understand",
         chain=turn.chain("understand"),
@@ -65,3 +82,25 @@ async def understand(state: State, turn: Turn) -> Understanding:
         return Understanding.model_validate(json_object(answer.text), context=routes)
 
     return await turn.services.gateway.ask_for(request, turn.usage.append, parse)
+
+
+def _about_the_flow(plan: Plan, state: State, turn: Turn) -> str:
+    flow, known = state["flow"], state["session"]["goals"]
+    node = plan.nodes[flow["cursor"]["node"]] if flow["cursor"] else None
+    jumps = node.jumps if node and turn.settings.personalisation else ()
+    goals = [
+        goal.model_dump(include={"name", "type", "description", "per"})
+        | {"choices": list(goal.choices), "known": known.get(goal.name)}
+        for goal in plan.workflow.goals
+    ]
+    return turn.say(
+        state,
+        "understand.flow",
+        intents=[{"name": intent.name, "description": intent.description} for intent in plan.workflow.intents],
+        goals=goals,
+        jumps=[{"id": target, "name": plan.nodes[target].name or plan.nodes[target].type} for target in jumps],
+        done_when=node.done_when if isinstance(node, AiChat) else None,
+        asked=flow["asked"],
+        today=f"{turn.now:%Y-%m-%d}",
+        weekday=turn.now.isoweekday(),
+    )

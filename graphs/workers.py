@@ -14,18 +14,23 @@ from typing_extensions import TypedDict
 from domain import workflow
 from domain.documents import findings
 from domain.state import Outcome, Round, State
+from graphs import agenda
 from graphs.history import for_model
 from graphs.session import failure, with_outcome
 from graphs.turn import Turn
 from llm.gateway import Answer, ModelFailure, Request, ToolCall
 from prompts.catalogue import defaults
 from tools.base import Situation, Tool
-from tools.registry import TOOLS
+from tools.registry import resolve
 
 log = logging.getLogger(__name__)
 
 MAX_STEPS = 5
 MAX_CALLS_A_STEP = 8
+# Small talk that always gets the catalogue's words.
+SCRIPTED_TALK = ("identity", "opt_out")
+
+Tools = dict[str, Tool[Any]]
 
 
 class WorkerState(State, total=False):
@@ -41,42 +46,38 @@ class WorkerOutput(TypedDict):
 class Worker:
     def __init__(self, spec: workflow.Worker) -> None:
         self.spec = spec
-        self._tools: dict[str, Tool[Any]] = {name: TOOLS[name] for name in spec.tools}
-        self._schemas = {name: tool.arguments.model_json_schema() for name, tool in self._tools.items()}
 
-    def start_early(self, state: State, turn: Turn) -> None:
+    async def start_early(self, state: State, turn: Turn) -> None:
         """Begin the first draft while the router is still deciding. `draft` uses it only if it asks the same."""
-        chain = turn.chain("reply", state["round"]["tier"])
-        if not chain or turn.untold or any(tool.writes for tool in self._tools.values()):
+        chain, tools = turn.chain("reply", state["round"]["tier"]), await self._tools(state, turn)
+        if turn.untold or any(tool.writes for tool in tools.values()) or not turn.services.gateway.healthy(chain):
             return
 
         async def early() -> None:
-            _ = self._ask(self._request(state, turn, await self._read(state, turn), []), turn)
+            _ = self._ask(self._request(state, turn, tools, await self._read(state, turn, tools), []), turn)
 
-        if turn.services.gateway.healthy(chain):
-            turn.shared("early draft", early)
+        turn.shared("early draft", early)
 
     async def look_up(self, state: WorkerState, turn: Turn) -> Command[str]:
-        notes = state["round"]
-        outcomes = [*notes["outcomes"], *await self._read(state, turn)]
-        if turn.chain("reply", notes["tier"]) and notes["small_talk"] != "identity":
+        notes, tools = state["round"], await self._tools(state, turn)
+        outcomes = [*notes["outcomes"], *await self._read(state, turn, tools)]
+        has_work = notes["aside"] or notes["aims"] or agenda.rewordable(state, turn)
+        if turn.chain("reply", notes["tier"]) and has_work and notes["small_talk"] not in SCRIPTED_TALK:
             return Command(goto="draft", update={"round": {**notes, "outcomes": outcomes}, "facts": outcomes})
-        for tool in self._tools.values():
-            if tool.writes and not notes["small_talk"]:
-                outcomes = with_outcome(
-                    outcomes, await _run(tool, tool.from_text(notes["text"]), state, turn, outcomes)
-                )
-        return Command(goto=END, update={"round": {**notes, "outcomes": outcomes}})
+        return Command(goto=END, update={"round": {**notes, "outcomes": await _act(state, turn, tools, outcomes)}})
 
     async def draft(self, state: WorkerState, turn: Turn) -> Command[str]:
-        notes, exchange = state["round"], state.get("exchange", [])
+        notes, exchange, tools = state["round"], state.get("exchange", []), await self._tools(state, turn)
         try:
-            answer = await self._ask(self._request(state, turn, state["facts"], exchange), turn)
+            answer = await self._ask(self._request(state, turn, tools, state["facts"], exchange), turn)
         except ModelFailure as error:
             log.warning("Thread %s goes to a person, since drafting failed: %s", turn.thread_id, error)
             return Command(goto=END, update={"round": {**notes, "escalation": failure(turn, error)}})
         if not answer.tool_calls:
-            return Command(goto=END, update={"round": {**notes, "draft": answer.text}})
+            # A worker that can only file a request was chosen because there is one, whatever its draft says.
+            only_acts = all(tool.writes for tool in tools.values())
+            outcomes = await _act(state, turn, tools, notes["outcomes"]) if only_acts else notes["outcomes"]
+            return Command(goto=END, update={"round": {**notes, "draft": answer.text, "outcomes": outcomes}})
         steps = 1 + sum(message["role"] == "assistant" for message in exchange)
         if steps == MAX_STEPS or len(answer.tool_calls) > MAX_CALLS_A_STEP:
             return Command(goto=END, update={"round": {**notes, "escalation": failure(turn, "steps")}})
@@ -84,49 +85,48 @@ class Worker:
         return Command(goto="tools", update={"exchange": [*exchange, answer.message], "calls": calls})
 
     async def use_tools(self, state: WorkerState, turn: Turn) -> Command[str]:
-        outcomes, exchange = state["round"]["outcomes"], list(state["exchange"])
+        notes, exchange, tools = state["round"].copy(), list(state["exchange"]), await self._tools(state, turn)
         for call in (ToolCall(*call) for call in state["calls"]):
-            outcome = await self._call(call, state, turn, outcomes)
-            outcomes = with_outcome(outcomes, outcome)
+            outcome = await _call(call, tools.get(call.name), state, turn, notes["outcomes"])
+            notes["outcomes"] = with_outcome(notes["outcomes"], outcome)
+            if outcome["status"] == "pending":  # Only a person can find out whether it happened.
+                return Command(goto=END, update={"round": {**notes, "escalation": failure(turn, "unknown")}})
             exchange.append({"role": "tool", "tool_call_id": call.id, "content": _as_json(outcome["data"])})
-        return Command(goto="draft", update={"round": {**state["round"], "outcomes": outcomes}, "exchange": exchange})
+        return Command(goto="draft", update={"round": notes, "exchange": exchange})
 
     def instructions(self, state: State, turn: Turn) -> str:
         key = f"worker.{self.spec.name}"
         own = self.spec.prompt or (turn.say(state, key) if key in defaults() else "")
         return turn.say(state, "reply", style=turn.workflow.persona.style, duty=self.spec.duty, instructions=own)
 
-    async def _call(self, call: ToolCall, state: State, turn: Turn, outcomes: Sequence[Outcome]) -> Outcome:
-        if (tool := self._tools.get(call.name)) is None:
-            return _refused(call, turn.say(state, "tool.refused"))
-        try:
-            arguments = tool.arguments.model_validate(call.arguments)
-        except ValidationError as error:
-            return _refused(call, turn.say(state, "tool.invalid", problems=findings(error.errors())))
-        return await _run(tool, arguments, state, turn, outcomes)
+    async def _tools(self, state: State, turn: Turn) -> Tools:
+        """None, when the workflow has taken the whole message."""
+        if not state["round"]["aside"]:
+            return {}
+        return await turn.shared(("tools", self.spec.name), lambda: resolve(turn, self.spec.tools))
 
-    def _read(self, state: State, turn: Turn) -> asyncio.Task[list[Outcome]]:
-        notes = state["round"]
+    def _read(self, state: State, turn: Turn, tools: Tools) -> asyncio.Task[list[Outcome]]:
+        return turn.shared(("lookups", self.spec.name), lambda: _by_rules(state, turn, tools, [], writes=False))
 
-        async def read() -> list[Outcome]:
-            tools = [] if notes["small_talk"] else [tool for tool in self._tools.values() if not tool.writes]
-            return [await _run(tool, tool.from_text(notes["text"]), state, turn, ()) for tool in tools]
-
-        return turn.shared(("lookups", self.spec.name), read)
-
-    def _request(self, state: State, turn: Turn, facts: list[Outcome], exchange: list[dict[str, Any]]) -> Request:
-        prompt = self.instructions(state, turn)
+    def _request(
+        self, state: State, turn: Turn, tools: Tools, facts: list[Outcome], exchange: list[dict[str, Any]]
+    ) -> Request:
+        parts = [self.instructions(state, turn), agenda.briefing(state, turn)]
         if facts:
             results = _as_json([{"tool": fact["task"], "result": fact["data"]} for fact in facts])
-            prompt += f"\n\n{turn.say(state, 'reply.facts')}\n<facts>\n{results}\n</facts>"
+            parts.append(f"{turn.say(state, 'reply.facts')}\n<facts>\n{results}\n</facts>")
         functions = (
-            {"name": name, "description": turn.say(state, f"tool.{name}"), "parameters": schema}
-            for name, schema in self._schemas.items()
+            {
+                "name": name,
+                "description": tool.description or turn.say(state, f"tool.{name}"),
+                "parameters": tool.schema,
+            }
+            for name, tool in tools.items()
         )
         return Request(
             scene="reply",
             chain=turn.chain("reply", state["round"]["tier"]),
-            messages=[*for_model(prompt, state), *exchange],
+            messages=[*for_model("\n\n".join(filter(None, parts)), state), *exchange],
             tools=[{"type": "function", "function": function} for function in functions],
             correction=turn.say(state, "reply.correction"),
         )
@@ -136,10 +136,34 @@ class Worker:
         return turn.shared(request, lambda: turn.services.gateway.ask(request, turn.usage.append))
 
 
+async def _act(state: State, turn: Turn, tools: Tools, outcomes: list[Outcome]) -> list[Outcome]:
+    unused = {name: tool for name, tool in tools.items() if name not in {o["task"] for o in outcomes if "key" in o}}
+    return await _by_rules(state, turn, unused, outcomes, writes=True)
+
+
+async def _by_rules(state: State, turn: Turn, tools: Tools, outcomes: list[Outcome], *, writes: bool) -> list[Outcome]:
+    """Run the tools of one kind that can take their arguments from the customer's words."""
+    notes = state["round"]
+    for tool in tools.values():
+        if tool.from_text and tool.writes == writes and not notes["small_talk"]:
+            outcomes = with_outcome(outcomes, await _run(tool, tool.from_text(notes["aside"]), state, turn, outcomes))
+    return outcomes
+
+
+async def _call(call: ToolCall, tool: Tool[Any] | None, state: State, turn: Turn, outcomes: list[Outcome]) -> Outcome:
+    if tool is None:
+        return _refused(call, turn.say(state, "tool.refused"))
+    try:
+        arguments = tool.parse(call.arguments)
+    except ValueError as error:
+        problems = findings(error.errors()) if isinstance(error, ValidationError) else [str(error)]
+        return _refused(call, turn.say(state, "tool.invalid", problems=problems))
+    return await _run(tool, arguments, state, turn, outcomes)
+
+
 async def _run(tool: Tool[Any], arguments: Any, state: State, turn: Turn, outcomes: Sequence[Outcome]) -> Outcome:
-    return await tool.run(
-        Situation(turn, state["round"]["text"], state["messages"], state["memory"], outcomes), arguments
-    )
+    situation = Situation(turn, state["round"]["aside"], state["messages"], state["memory"], outcomes)
+    return await tool.run(situation, arguments)
 
 
 def _refused(call: ToolCall, error: str) -> Outcome:

@@ -56,7 +56,8 @@ class Catalogue:
     def render(self, key: str, language: Language, /, **variables: Any) -> str:
         if (key, language) in self.edits:
             try:
-                return self._edited.render_template(f"{key}/{language}", **variables).strip()
+                if text := self._edited.render_template(f"{key}/{language}", **variables).strip():
+                    return text
             except TemplateError as error:
                 log.warning("An edit of the prompt %s failed, so the default was used: %s", key, error.kind)
         return _default_templates().render_template(f"{key}/{language}", **variables).strip()

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
 
 from minijinja import Environment, TemplateError
 
+from domain import limits
 from domain.errors import Invalid
 
 FUEL = 20_000
@@ -27,7 +30,28 @@ def environment(templates: Mapping[str, str]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_escape_callback=lambda _name: False,
+        finalizer=lambda value: "" if value is None else value,
     )
+
+
+class TemplateFailed(ValueError):
+    pass
+
+
+@lru_cache(maxsize=4096)
+def _compiled(source: str) -> Environment:
+    return environment({"template": source})
+
+
+def render(source: str, values: Mapping[str, Any]) -> str:
+    """Render a checked template from a workflow. A missing or null value prints as nothing."""
+    try:
+        text = _compiled(str(source)).render_template("template", **values).strip()
+    except TemplateError as error:
+        raise TemplateFailed(f"the template failed: {error.message}") from None
+    if len(text) > limits.MESSAGE_CHARS:
+        raise TemplateFailed(f"the template's output is longer than {limits.MESSAGE_CHARS:,} characters")
+    return text
 
 
 def check(source: str, variables: Collection[str]) -> None:

@@ -1,18 +1,19 @@
 """The HTTP application."""
 
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from graphs.engine import Engine
-from server.api import inbox, keys, knowledge, models, orders, prompts, settings, tenants, usage, workflows
+from server import api
 from server.protocol import assistants, runs, state, threads
 from server.wire import answer_errors
 
 _PROTOCOL = (runs, threads, state, assistants)
-_MANAGEMENT = (tenants, keys, settings, workflows, prompts, knowledge, orders, inbox, models, usage)
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -32,7 +33,8 @@ def create_app(engine: Engine) -> FastAPI:
         allow_private_network=True,
         expose_headers=["Content-Location", "Location", "X-Pagination-Next"],
     )
-    for module in (*_PROTOCOL, *_MANAGEMENT):
+    features = (import_module(found.name) for found in iter_modules(api.__path__, f"{api.__name__}."))
+    for module in (*_PROTOCOL, *features):
         app.include_router(module.routes)
 
     @app.get("/ok", tags=["system"])

@@ -2,24 +2,97 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 from typing import Any
+from uuid import UUID
 
-from domain.errors import Unavailable
-from graphs.engine import Engine
+from procrastinate import App, RetryStrategy
+
+from domain.errors import NotFound, Unavailable
+from domain.flow import Trigger
+from graphs.engine import DRAIN_SECONDS, Engine, RunFailed
 from graphs.inbox import hand_back_idle
 from graphs.summaries import summarise_tickets
+from storage import jobs, signals, timers
+from storage.database import Database
+from storage.runs import NewRun
+from tools.expiry import expire_orders
+from tools.schedules import start_scheduled
 
 log = logging.getLogger(__name__)
 
+# Outreach turns that one process runs at once. The rest of its time is live chat's.
+CONCURRENCY = 8
+BATCH = 200
+BACKLOG = 1_000
+HEARTBEAT_SECONDS = 5
 
-def jobs(engine: Engine) -> list[Coroutine[Any, Any, None]]:
-    return [
-        _every(2, engine.sweep),
-        _every(30, lambda: summarise_tickets(engine.services), sooner=engine.ticket_made),
-        _every(60, lambda: hand_back_idle(engine)),
-    ]
+
+class Jobs:
+    def __init__(self, engine: Engine, queue: App) -> None:
+        self._engine = engine
+        self._services = engine.services
+        self._queue = queue
+        self._wake = queue.task(name="wake", retry=RetryStrategy(wait=5))(self._run_timer)
+
+    def forever(self) -> list[Coroutine[Any, Any, None]]:
+        return [
+            _every(1, self.queue_timers),
+            _every(1, self.work),
+            _every(2, self._engine.sweep),
+            _every(5, self.keep_calendar),
+            _every(2 * HEARTBEAT_SECONDS, self._retry_stalled),
+            _every(30, lambda: summarise_tickets(self._services), sooner=self._engine.ticket_made),
+            _every(60, lambda: hand_back_idle(self._engine)),
+        ]
+
+    async def queue_timers(self) -> None:
+        """Turn due timers into jobs, each in the transaction that removes it, while the queue has room."""
+        db, now = self._services.db, self._services.clock()
+
+        async def defer(tx: Database) -> None:
+            due = [{name: str(value) for name, value in row.items()} for row in await timers.take_due(tx, now, BATCH)]
+            if due:
+                await self._wake.configure(connection=tx.connection).batch_defer_async(*due)  # type: ignore[arg-type]
+
+        while await timers.any_due(db, now) and await jobs.backlog(db) < BACKLOG:
+            await db.atomically(defer)
+
+    async def work(self, *, wait: bool = True) -> None:
+        """Run jobs. Without `wait`, stop once there are none."""
+        await self._queue.run_worker_async(
+            wait=wait,
+            concurrency=CONCURRENCY,
+            delete_jobs="successful",
+            install_signal_handlers=False,
+            update_heartbeat_interval=HEARTBEAT_SECONDS,
+            shutdown_graceful_timeout=DRAIN_SECONDS,
+        )
+
+    async def keep_calendar(self) -> None:
+        await expire_orders(self._services.db, self._services.clock())
+        await start_scheduled(self._services.db, self._services.clock())
+
+    async def _run_timer(self, tenant_id: str, thread_id: str, workflow_id: str, token: str) -> None:
+        """The token is the run's id, so a job that runs twice wakes the instance once."""
+        db, thread = self._services.db.scope(UUID(tenant_id)), UUID(thread_id)
+        run = NewRun(UUID(workflow_id), trigger=Trigger(timer=token), id=UUID(token))
+        if await db.atomically(lambda tx: signals.trigger(tx, thread, run)):
+            with suppress(RunFailed, NotFound):
+                async for _ in self._engine.follow(db, thread, run.id).events:
+                    pass
+
+    async def _retry_stalled(self) -> None:
+        manager = self._queue.job_manager
+        for job in await manager.get_stalled_jobs(seconds_since_heartbeat=3 * HEARTBEAT_SECONDS):
+            await manager.retry_job(job)
+
+
+@asynccontextmanager
+async def open_jobs(engine: Engine, url: str) -> AsyncIterator[Jobs]:
+    async with jobs.open_queue(url) as queue:
+        yield Jobs(engine, queue)
 
 
 async def _every(seconds: float, job: Callable[[], Awaitable[None]], sooner: asyncio.Event | None = None) -> None:
@@ -33,4 +106,5 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]], sooner: asy
         except Exception:
             log.exception("A background job failed, and will run again")
         with suppress(TimeoutError):
-            await asyncio.wait_for(sooner.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await sooner.wait()

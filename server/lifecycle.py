@@ -6,12 +6,14 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
 from checkpoints import saver
+from domain.times import Clock, system_clock
 from graphs.engine import Engine
 from graphs.services import Services
 from graphs.snapshot import load_chains
 from graphs.warmup import warm_up
 from llm.gateway import Gateway
 from server.settings import Settings
+from storage import jobs
 from storage.cluster import Cluster
 from storage.database import connect
 from storage.migrate import migrate
@@ -23,12 +25,12 @@ def database(settings: Settings) -> Iterator[str]:
     """The URL of a migrated database: the configured one, or the private cluster, shared with other commands."""
     given = settings.database_url
     with nullcontext(given.get_secret_value()) if given else Cluster(settings.data_dir.expanduser()) as url:
-        migrate(url, also=saver.set_up)
+        migrate(url, saver.set_up, jobs.set_up)
         yield url
 
 
 @asynccontextmanager
-async def open_engine(settings: Settings, url: str) -> AsyncIterator[Engine]:
+async def open_engine(settings: Settings, url: str, clock: Clock = system_clock) -> AsyncIterator[Engine]:
     cipher, model = cipher_from(await asyncio.to_thread(settings.secret)), settings.default_model()
     async with connect(url, prepare=settings.database_url is None) as db:
         gateway = Gateway()
@@ -36,7 +38,16 @@ async def open_engine(settings: Settings, url: str) -> AsyncIterator[Engine]:
             chains = await load_chains(db, cipher, model)
             await asyncio.to_thread(gateway.warm, {spec for chain in chains.values() for spec in chain})
             await asyncio.to_thread(warm_up)
-            engine = Engine(Services(db, gateway, cipher, model, settings.latency_mode))
+            services = Services(
+                db=db,
+                gateway=gateway,
+                cipher=cipher,
+                default_model=model,
+                latency_mode=settings.latency_mode,
+                allowed_hosts=settings.allowed_hosts(),
+                clock=clock,
+            )
+            engine = Engine(services)
             async with in_background(engine.keep_leases()):
                 try:
                     yield engine

@@ -13,7 +13,7 @@ from domain.errors import Invalid
 from graphs.engine import DRAIN_SECONDS, Engine
 from graphs.snapshot import load_chains
 from server.app import create_app
-from server.jobs import jobs
+from server.jobs import open_jobs
 from server.lifecycle import database, in_background, open_engine
 from server.provision import demo_tenant
 from server.settings import Settings
@@ -38,7 +38,7 @@ def _bound(host: str, port: int) -> socket.socket:
 
 
 async def _serve(settings: Settings, url: str, listener: socket.socket, *, demo: bool) -> None:
-    async with open_engine(settings, url) as engine, in_background(*jobs(engine)):
+    async with open_engine(settings, url) as engine, open_jobs(engine, url) as jobs, in_background(*jobs.forever()):
         await _prepare(engine, settings, demo=demo)
         config = uvicorn.Config(
             create_app(engine),

@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     model: str | None = Field(None, max_length=200)
     model_deadline: float = Field(20, gt=0, le=600)
     latency_mode: LatencyMode = "balanced"
+    allow_hosts: str = ""
     platform_key: SecretStr | None = None
     demo_key: SecretStr | None = None
     secret_key: SecretStr | None = None
@@ -37,6 +38,9 @@ class Settings(BaseSettings):
             names = ((str(problem["loc"][0]).upper(), problem["msg"]) for problem in error.errors())
             lines = (f"{'' if name.startswith('OPENAI_') else 'LOBSTER_'}{name}: {cause}" for name, cause in names)
             raise Invalid("\n".join(lines)) from None
+
+    def allowed_hosts(self) -> frozenset[str]:
+        return frozenset(host.strip().lower() for host in self.allow_hosts.split(",") if host.strip())
 
     def default_model(self) -> ModelSpec | None:
         if self.model is None:

@@ -1,14 +1,15 @@
-"""The demo's graph under `langgraph dev`, which keeps the threads itself. Every run is sandboxed."""
+"""The demo's graphs under `langgraph dev`, which keeps the threads itself. Every run is sandboxed."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
 from uuid import UUID, uuid4
 
 from langchain_core.runnables import RunnableConfig
 from starlette.applications import Starlette
 
 from graphs.compiler import Graph, build
+from graphs.plan import Plan
 from graphs.services import Services
 from graphs.turn import Turn
 from server.lifecycle import database, open_engine
@@ -33,20 +34,31 @@ app = Starlette(lifespan=_lifespan)
 
 
 @asynccontextmanager
-async def support(config: RunnableConfig) -> AsyncIterator[Graph]:
+async def _graph(slug: str, config: RunnableConfig) -> AsyncIterator[Graph]:
     services: Services = app.state.services
     tenant = await services.snapshot(app.state.tenant_id)
+    published = tenant.assistant(slug)
+    plan = Plan(published.workflow)
     turn = Turn(
         services=services,
         db=services.db.scope(tenant.id),
         tenant=tenant,
-        workflow=tenant.assistant("support").workflow,
+        workflow=plan.workflow,
+        workflow_id=published.id,
         chains=await services.chains(tenant),
         thread_id=UUID(str(config.get("configurable", {}).get("thread_id") or uuid4())),
         contact_id=str(config.get("metadata", {}).get("contact_id", "demo")),
         sandboxed=True,
     )
     try:
-        yield build(turn.workflow, turn)
+        yield build(plan, turn)
     finally:
         await turn.close()
+
+
+def support(config: RunnableConfig) -> AbstractAsyncContextManager[Graph]:
+    return _graph("support", config)
+
+
+def travel(config: RunnableConfig) -> AbstractAsyncContextManager[Graph]:
+    return _graph("travel", config)

@@ -22,11 +22,13 @@ async def find(db: Scope, thread_id: UUID, key: str) -> Outcome | None:
     return row["outcome"] if row else None
 
 
-def recorded(thread_id: UUID, outcome: Outcome, *, to_tell: bool) -> Write:
+def recorded(thread_id: UUID, outcome: Outcome) -> Write:
+    """Record an outcome, or settle a pending one. One that has wording waits to be told."""
     return Write(
         """INSERT INTO actions (tenant_id, thread_id, key, outcome, told)
-           VALUES (%(tenant)s, %(thread)s, %(key)s, %(outcome)s, %(told)s)""",
-        {"thread": thread_id, "key": outcome["key"], "outcome": Jsonb(outcome), "told": not to_tell},
+           VALUES (%(tenant)s, %(thread)s, %(key)s, %(outcome)s, %(told)s)
+           ON CONFLICT (tenant_id, thread_id, key) DO UPDATE SET outcome = excluded.outcome""",
+        {"thread": thread_id, "key": outcome["key"], "outcome": Jsonb(outcome), "told": "wording" not in outcome},
     )
 
 

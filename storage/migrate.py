@@ -28,8 +28,8 @@ class _Backend(PostgresqlPsycopgBackend):  # type: ignore[misc]
         return psycopg.connect(dburi.url, autocommit=True, prepare_threshold=None, connect_timeout=10)
 
 
-def migrate(url: str, also: Callable[[psycopg.Connection[DictRow]], None]) -> None:
-    """Apply our migrations, then call `also` with an autocommit connection for a library's own."""
+def migrate(url: str, *also: Callable[[psycopg.Connection[DictRow]], None]) -> None:
+    """Apply our migrations, then call each of `also` with an autocommit connection for a library's own."""
     try:
         backend = _Backend(_Address(url), "schema_migrations")
     except psycopg.Error as error:
@@ -44,7 +44,8 @@ def migrate(url: str, also: Callable[[psycopg.Connection[DictRow]], None]) -> No
             raise Unavailable("a newer release of Lobster has used this database; upgrade Lobster")
         backend.apply_migrations(backend.to_apply(migrations))
         connection.row_factory = dict_row
-        also(connection)
+        for set_up in also:
+            set_up(connection)
 
 
 def _require_usable(connection: psycopg.Connection[Any]) -> None:

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from psycopg.types.json import Jsonb
 
 from domain.errors import NotFound
+from domain.flow import Trigger
 from domain.state import Session
 from storage.database import Database, Row, Scope, Write
 from storage.transcript import window_sql
@@ -26,13 +27,14 @@ class NewRun:
     workflow_id: UUID
     strategy: Strategy = "enqueue"
     metadata: dict[str, Any] = field(default_factory=dict)
+    trigger: Trigger = field(default_factory=Trigger)
     id: UUID = field(default_factory=uuid4)
 
 
 def accepted(thread_id: UUID, turn: int, run: NewRun) -> Write:
     return Write(
-        """INSERT INTO runs (tenant_id, thread_id, turn, id, workflow_id, strategy, metadata)
-           VALUES (%(tenant)s, %(thread)s, %(turn)s, %(id)s, %(workflow)s, %(strategy)s, %(metadata)s)""",
+        """INSERT INTO runs (tenant_id, thread_id, turn, id, workflow_id, strategy, metadata, trigger)
+           VALUES (%(tenant)s, %(thread)s, %(turn)s, %(id)s, %(workflow)s, %(strategy)s, %(metadata)s, %(trigger)s)""",
         {
             "thread": thread_id,
             "turn": turn,
@@ -40,6 +42,7 @@ def accepted(thread_id: UUID, turn: int, run: NewRun) -> Write:
             "workflow": run.workflow_id,
             "strategy": run.strategy,
             "metadata": Jsonb(run.metadata),
+            "trigger": Jsonb(run.trigger),
         },
     )
 
@@ -108,3 +111,7 @@ async def abandoned_threads(db: Database) -> list[Row]:
            FROM runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)
            WHERE r.status = 'pending' AND coalesce(t.lease_until < now(), true)"""
     )
+
+
+async def exists(db: Scope, thread_id: UUID, run_id: UUID) -> bool:
+    return await db.one(f"SELECT r.id {_FROM} AND r.id = %(id)s", thread=thread_id, id=run_id) is not None

@@ -46,7 +46,10 @@ async def create(db: Scope, caller: Caller, thread_id: UUID, metadata: dict[str,
     """False when the id is taken. `contact_id` and `sandbox` in the metadata hold for good."""
     contact_id = caller.contact_for(metadata.get("contact_id"))
     row = await db.one(
-        """INSERT INTO threads (tenant_id, id, contact_id, key_id, sandboxed, metadata)
+        """WITH contact AS (
+               INSERT INTO contacts (tenant_id, id) SELECT %(tenant)s, %(contact)s WHERE NOT %(sandboxed)s
+               ON CONFLICT DO NOTHING)
+           INSERT INTO threads (tenant_id, id, contact_id, key_id, sandboxed, metadata)
            VALUES (%(tenant)s, %(id)s, %(contact)s, %(key)s, %(sandboxed)s, %(metadata)s)
            ON CONFLICT DO NOTHING RETURNING id""",
         id=thread_id,
@@ -70,6 +73,13 @@ async def require(db: Scope, caller: Caller, thread_id: UUID) -> None:
 async def lock(tx: Scope, caller: Caller, thread_id: UUID) -> Row:
     """Statements after this one see all that was committed on the thread, and nothing changes under them."""
     return await _one(tx, caller, thread_id, "t.*", "FOR NO KEY UPDATE")
+
+
+async def last_turn(tx: Scope, thread_id: UUID) -> int | None:
+    """Lock the thread, whoever it belongs to. None when it is gone."""
+    sql = "SELECT turns FROM threads WHERE tenant_id = %(tenant)s AND id = %(id)s FOR NO KEY UPDATE"
+    row = await tx.one(sql, id=thread_id)
+    return row["turns"] if row else None
 
 
 def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
@@ -130,6 +140,11 @@ def owner_changed(thread_id: UUID, ticket_id: str | None) -> Write:
            lease_token = NULL, lease_until = NULL""",
         ticket=ticket_id,
     )
+
+
+def interrupted(thread_id: UUID) -> Write:
+    """Drop the lease, so that a turn under way is done again and cannot overwrite what staff have just changed."""
+    return _changed(thread_id, "lease_token = NULL, lease_until = NULL")
 
 
 def deleted(thread_id: UUID) -> Write:

@@ -5,14 +5,21 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 
 from domain.errors import NotFound
+from domain.messages import WINDOW
 from domain.tickets import Pack
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
 SUMMARY_TRIES = 3
 
-_COLUMNS = """id, thread_id, contact_id, kind, status, urgent, reason, summary, transcript,
-              answered_at, created_at, closed_at"""
+# What the customer has written since the pack was made, which staff need as much as the pack.
+_SINCE = f"""ARRAY(
+    SELECT m.content FROM messages m JOIN messages packed USING (tenant_id, thread_id)
+    WHERE (m.tenant_id, m.thread_id) = (tickets.tenant_id, tickets.thread_id) AND tickets.status = 'open'
+        AND packed.id = transcript -> -1 ->> 'id' AND m.turn > packed.turn AND m.author = 'customer'
+    ORDER BY m.turn, m.part LIMIT {WINDOW})"""
+_COLUMNS = f"""id, thread_id, contact_id, kind, status, urgent, reason, summary, transcript, {_SINCE} AS since,
+               answered_at, created_at, closed_at"""
 
 
 def opened(thread_id: UUID, contact_id: str, pack: Pack) -> Write:
@@ -23,7 +30,7 @@ def opened(thread_id: UUID, contact_id: str, pack: Pack) -> Write:
                    %(transcript)s)
            ON CONFLICT (tenant_id, thread_id, kind) WHERE status = 'open' DO UPDATE SET
                urgent = t.urgent OR excluded.urgent, summary = excluded.summary, transcript = excluded.transcript,
-               summary_due = now(), summary_tries = 0,
+               summary_due = now(), summary_tries = 0, answered_at = NULL,
                reason = CASE WHEN position(excluded.reason IN t.reason) > 0 THEN t.reason
                              ELSE t.reason || E'\\n' || excluded.reason END
            RETURNING id""",

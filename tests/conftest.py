@@ -2,6 +2,7 @@ import pytest
 
 from evals.scripted import ScriptedModel
 from storage.cluster import Cluster
+from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
 
 
@@ -58,3 +59,31 @@ async def rules_tenant(rules_server):
 @pytest.fixture(params=["with a model", "rules only"])
 async def either_tenant(request, server, rules_server, model):
     return await (server if request.param == "with a model" else rules_server).tenant()
+
+
+@pytest.fixture(scope="session")
+async def clocked_server(tmp_path_factory, cluster_url):
+    async with ClockedServer(tmp_path_factory.mktemp("clocked"), new_database(cluster_url)).running() as it:
+        yield it
+
+
+@pytest.fixture(scope="session")
+async def clocked_model_server(tmp_path_factory, cluster_url, shared_model):
+    async with ClockedServer(tmp_path_factory.mktemp("clocked"), new_database(cluster_url)).running(shared_model) as it:
+        yield it
+
+
+@pytest.fixture
+async def shop(clocked_server):
+    """A new tenant on a server that has a fake clock and no model."""
+    return await clocked_server.shop()
+
+
+@pytest.fixture
+async def model_shop(clocked_model_server, model):
+    return await clocked_model_server.shop()
+
+
+@pytest.fixture(params=["with a model", "rules only"])
+async def either_shop(request, clocked_model_server, clocked_server, model):
+    return await (clocked_model_server if request.param == "with a model" else clocked_server).shop()

@@ -1,21 +1,24 @@
 """What a tool is, and what it can see."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel
+from cryptography.fernet import Fernet
 
 from domain.messages import Message
-from domain.state import Act, Memory, Outcome
+from domain.state import Memory, Outcome
+from domain.tenants import TenantSettings
 from storage.database import Scope
 
 if TYPE_CHECKING:
     from tools.knowledge import Knowledge
 
-Arguments = TypeVar("Arguments", bound=BaseModel)
+Arguments = TypeVar("Arguments")
 Action = Callable[[Scope], Awaitable[Outcome]]
+OutsideCall = Callable[[str], Awaitable[Outcome]]
 
 
 class Run(Protocol):
@@ -23,11 +26,32 @@ class Run(Protocol):
 
     db: Scope
     thread_id: UUID
+    workflow_id: UUID
     contact_id: str
+    sandboxed: bool
+    now: datetime
+    """In the tenant's time zone, from the injected clock. Business rules use this, never SQL's now()."""
+
+    @property
+    def settings(self) -> TenantSettings: ...
+
+    @property
+    def cipher(self) -> Fernet: ...
+
+    @property
+    def allowed_hosts(self) -> Collection[str]: ...
 
     async def knowledge(self) -> "Knowledge": ...
 
-    async def once(self, key: str, action: Action, *, to_tell: bool = True) -> Outcome: ...
+    async def once(self, key: str, action: Action) -> Outcome: ...
+
+    async def has_done(self, key: str) -> bool: ...
+
+    async def once_outside(self, key: str, call: OutsideCall) -> Outcome:
+        """Record the call as pending, make it with an idempotency key, and record its outcome.
+
+        A rerun never calls again: it gets the recorded outcome, which is `pending` if the first try was cut short.
+        """
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +69,18 @@ class Situation:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tool(Generic[Arguments]):
-    """Its description is the catalogue's `tool.<name>`, and `answer.<name>` words its result."""
+    """Its result is worded, when no model does so, by the catalogue entry that the outcome names."""
 
     name: str
-    arguments: type[Arguments]
+    schema: Mapping[str, Any]
+    parse: Callable[[Any], Arguments]
+    """Checks a model's arguments, and raises ValueError to refuse them."""
     run: Callable[[Situation, Arguments], Awaitable[Outcome]]
-    from_text: Callable[[str], Arguments]
-    """Its arguments when no model supplies them."""
+    description: str | None = None
+    """Unset, it is the catalogue's `tool.<name>`."""
+    from_text: Callable[[str], Arguments] | None = None
+    """Its arguments when no model supplies them. Without this, only a model can call it."""
     writes: bool = False
     """A tool that only reads is run before the draft, so that the model need not ask for it."""
-    proves: Callable[[dict[str, Any]], Iterable[Act]] = lambda _data: ()
-    """What a reply may then say has happened."""
     brief: Callable[[dict[str, Any]], dict[str, Any]] = lambda data: data
     """The part of its result that the session keeps."""

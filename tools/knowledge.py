@@ -51,7 +51,7 @@ async def search(situation: Situation, arguments: Arguments) -> Outcome:
     first = len(sources_in(situation.outcomes)) + 1  # Citations number on from an earlier search in the round.
     sources = [{"n": n, "title": hit["title"], "text": hit["text"]} for n, hit in enumerate(found.hits, first)]
     data = {"sources": sources, "confident": found.confident}
-    return {"task": NAME, "status": "done" if sources else "unknown", "data": data}
+    return {"task": NAME, "status": "done" if sources else "unknown", "data": data, "wording": f"answer.{NAME}"}
 
 
 def sources_in(outcomes: Sequence[Outcome]) -> list[Row]:
@@ -64,7 +64,8 @@ def _without_texts(data: dict[str, Any]) -> dict[str, Any]:
 
 TOOL = Tool(
     name=NAME,
-    arguments=Arguments,
+    schema=Arguments.model_json_schema(),
+    parse=Arguments.model_validate,
     run=search,
     from_text=lambda text: Arguments(query=text[: limits.MESSAGE_CHARS]),
     brief=_without_texts,

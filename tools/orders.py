@@ -1,11 +1,11 @@
 """Order and shipment lookup. A contact sees only their own orders."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from domain.orders import OrderStatus, order_key, order_numbers, phone_digits
+from domain.order_numbers import order_numbers, phone_digits
+from domain.orders import order_key
 from domain.state import Act, Outcome
 from storage import orders
 from storage.database import Row, Scope
@@ -13,11 +13,11 @@ from tools.base import Situation, Tool
 
 NAME = "lookup_order"
 
-_ACTS: dict[OrderStatus, tuple[Act, ...]] = {
+_ACTS: dict[str, tuple[Act, ...]] = {
     "unpaid": ("ordered",),
     "paid": ("ordered", "paid"),
     "shipped": ("ordered", "paid", "shipped"),
-    "delivered": ("ordered", "paid", "shipped"),
+    "delivered": ("ordered", "paid", "shipped", "delivered"),
     "cancelled": ("cancelled",),
     "refunded": ("refunded",),
 }
@@ -42,13 +42,13 @@ async def lookup(situation: Situation, arguments: Arguments) -> Outcome:
 
     async def prove(tx: Scope) -> Outcome:
         proof = await orders.prove(tx, contact_id, number, digits)
-        if proof == "proven":
-            return _found(await orders.own(tx, contact_id, [number]), [number])
-        return _not_found(order_no=number, proof=proof)
+        own = await orders.own(tx, contact_id, [number])
+        result = _found(own, [number]) if proof == "proven" else _not_found(order_no=number, proof=proof)
+        return {"task": "prove_order", "status": result["status"], "data": {"result": result}}
 
     # One key for the round: a rerun spends no second try, and one message cannot be tried on many orders.
-    outcome = await situation.run.once(situation.key("prove_order"), prove, to_tell=False)
-    return {"task": NAME, "status": outcome["status"], "data": outcome["data"]}
+    result: Outcome = (await situation.run.once(situation.key("prove_order"), prove))["data"]["result"]
+    return result
 
 
 def _numbers_and_digits(situation: Situation, given: str | None) -> tuple[list[str], str | None]:
@@ -71,15 +71,18 @@ def _found(rows: list[Row], numbers: list[str]) -> Outcome:
     known = {order_key(row[column] or "") for row in rows for column in ("order_no", "tracking_no")}
     if missing := [number for number in numbers if order_key(number) not in known]:
         data["missing"] = missing
-    return {"task": NAME, "status": "done", "data": data}
+    acts = list(dict.fromkeys(act for row in rows for act in _ACTS.get(row["status"], ())))
+    return {"task": NAME, "status": "done", "data": data, "acts": acts, "wording": f"answer.{NAME}"}
 
 
 def _not_found(**data: str) -> Outcome:
-    return {"task": NAME, "status": "not_found", "data": {"orders": [], **data}}
+    return {"task": NAME, "status": "not_found", "data": {"orders": [], **data}, "wording": f"answer.{NAME}"}
 
 
-def _proves(data: dict[str, Any]) -> Iterable[Act]:
-    return (act for order in data["orders"] for act in _ACTS[order["status"]])
-
-
-TOOL = Tool(name=NAME, arguments=Arguments, run=lookup, from_text=lambda _text: Arguments(), proves=_proves)
+TOOL = Tool(
+    name=NAME,
+    schema=Arguments.model_json_schema(),
+    parse=Arguments.model_validate,
+    run=lookup,
+    from_text=lambda _text: Arguments(),
+)

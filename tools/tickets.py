@@ -1,12 +1,15 @@
 """Filing a customer's request for a person to decide, while the assistant keeps talking."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
+from domain.messages import Message
 from domain.state import Outcome
 from domain.tickets import new_pack
 from storage import tickets
 from storage.database import Scope
-from tools.base import Situation, Tool
+from tools.base import Action, Run, Situation, Tool
 
 NAME = "create_ticket"
 REASON_CHARS = 300
@@ -16,22 +19,33 @@ class Arguments(BaseModel):
     reason: str = ""
 
 
-async def create(situation: Situation, arguments: Arguments) -> Outcome:
-    run = situation.run
-    pack = new_pack("request", (arguments.reason.strip() or situation.text)[:REASON_CHARS], situation.messages)
+def filing(run: Run, reason: str, messages: Sequence[Message]) -> Action:
+    pack = new_pack("request", reason[:REASON_CHARS], messages)
 
     async def file(tx: Scope) -> Outcome:
         ticket_id = await tickets.open_one(tx, run.thread_id, run.contact_id, pack)
-        return {"task": NAME, "status": "done", "data": {"ticket_id": ticket_id}}
+        return {
+            "task": NAME,
+            "status": "done",
+            "data": {"ticket_id": ticket_id},
+            "acts": ["ticketed"],
+            "wording": f"answer.{NAME}",
+            "must": [ticket_id],
+        }
 
-    return await run.once(situation.key(NAME), file)
+    return file
+
+
+async def create(situation: Situation, arguments: Arguments) -> Outcome:
+    run, reason = situation.run, arguments.reason.strip() or situation.text
+    return await run.once(situation.key(NAME), filing(run, reason, situation.messages))
 
 
 TOOL = Tool(
     name=NAME,
-    arguments=Arguments,
+    schema=Arguments.model_json_schema(),
+    parse=Arguments.model_validate,
     run=create,
     from_text=lambda _text: Arguments(),
     writes=True,
-    proves=lambda _data: ("ticketed",),
 )

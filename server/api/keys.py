@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from domain.access import TenantRole
 from domain.messages import Identifier
-from server.api.paging import Page
+from server.paging import Page
 from server.auth import Admin
 from server.wire import router
 from storage import keys

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from domain import limits
 from domain.knowledge import Entry
-from server.api.paging import Page
+from server.paging import Page
 from server.auth import Manager, Staff
 from server.wire import router
 from storage import knowledge

@@ -1,14 +1,14 @@
 """Models and each scene's chain. The platform sets them, and tenants can read the chains."""
 
+import asyncio
 from typing import Annotated, get_args
 
 from fastapi import Path
 
 from domain.models import ModelSpec, Scene, SceneChains, Tier
 from graphs.snapshot import load_chains
-from llm.profiles import endpoint_of
-from server.api.paging import Page
 from server.auth import Platform, PlatformOrManager
+from server.paging import Page
 from server.wire import router
 from storage import models
 from storage.database import Row
@@ -22,7 +22,7 @@ ModelName = Annotated[str, Path(pattern=r"^[\w.:-]{1,100}$")]
 @routes.put("/models/{name}", status_code=204)
 async def save_model(name: ModelName, body: ModelSpec, engine: Platform) -> None:
     """Its key is stored encrypted and never shown again."""
-    endpoint_of(body)
+    await asyncio.to_thread(engine.services.gateway.warm, [body])  # Refuses a URL or key that cannot work.
     await models.save(engine.services.db, engine.services.cipher, name, body)
 
 

@@ -5,9 +5,9 @@ from typing import get_args
 from pydantic import BaseModel, ConfigDict
 
 from domain.text import Language
-from domain.workflow import Prose
+from domain.wording import Prose
 from prompts import catalogue, templates
-from server.api.paging import Page
+from server.paging import Page
 from server.auth import Manager
 from server.wire import router
 from storage import prompts

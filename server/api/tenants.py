@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 from pydantic import BaseModel, ConfigDict
 
 from domain.tenants import Name, Slug, TenantLimits
-from server.api.paging import Page
+from server.paging import Page
 from server.auth import Platform
 from server.provision import create_tenant
 from server.wire import router

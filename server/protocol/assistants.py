@@ -53,7 +53,7 @@ async def _matching(member: Member, wanted: AssistantFilter) -> list[dict[str, A
 
 
 async def _graph(member: Member, assistant_id: str) -> Graph:
-    return compiled((await member.tenant()).assistant(assistant_id).workflow)
+    return compiled((await member.tenant()).assistant(assistant_id)).graph
 
 
 def _schemas(graph: Pregel[Any]) -> dict[str, Any]:

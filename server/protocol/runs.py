@@ -5,20 +5,23 @@ from typing import Annotated, Any, Literal
 from uuid import UUID, uuid4
 
 from fastapi import Query, Response
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from sse_starlette import EventSourceResponse
 
 from domain import limits
+from domain.documents import findings
 from domain.errors import Forbidden, Invalid
+from domain.flow import Trigger
 from domain.messages import CustomerMessage, Identifier
 from graphs.engine import DRAIN_SECONDS, Submitted
 from graphs.progress import Event, Finished
+from server.api.approvals import Decision
 from server.auth import AnyMember, Member, Sender
 from server.protocol.shapes import Metadata, Slice, values_for
 from server.protocol.streams import StreamMode, stream
 from server.protocol.threads import open_thread
 from server.wire import Json, router
-from storage import runs, threads
+from storage import approvals, runs, threads
 from storage.runs import NewRun, Strategy
 
 routes = router(tag="runs")
@@ -26,7 +29,6 @@ routes = router(tag="runs")
 HEARTBEAT_SECONDS = 5
 
 _UNSUPPORTED = (
-    "command",
     "checkpoint",
     "checkpoint_id",
     "interrupt_before",
@@ -34,7 +36,7 @@ _UNSUPPORTED = (
     "webhook",
     "after_seconds",
 )
-_STAFF_ONLY = (*_UNSUPPORTED, "config", "context")
+_STAFF_ONLY = (*_UNSUPPORTED, "command", "config", "context")
 
 _AsList = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
@@ -43,6 +45,13 @@ class RunInput(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     messages: Annotated[list[CustomerMessage], _AsList, Field(min_length=1, max_length=limits.MESSAGES_PER_RUN)]
+    variables: Metadata = Field({}, description="Only those that the workflow declares as inputs.")
+
+
+class RunCommand(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    resume: Annotated[Decision, BeforeValidator(lambda value: {"approved": value} if type(value) is bool else value)]
 
 
 class RunRequest(BaseModel):
@@ -61,20 +70,37 @@ class RunFilter(Slice):
 
 
 async def _submit(member: Member, thread_id: UUID, body: RunRequest, *, create: bool = False) -> Submitted:
-    for name in _STAFF_ONLY:
-        if (body.model_extra or {}).get(name):
-            if not member.caller.is_staff:
-                raise Forbidden(f"a {member.caller.role} key can send messages, but not `{name}`")
-            if name in _UNSUPPORTED:
-                raise Invalid(f"`{name}` is not supported")
+    extra = body.model_extra or {}
+    for name in filter(extra.get, _STAFF_ONLY):
+        if not member.caller.is_staff:
+            raise Forbidden(f"a {member.caller.role} key can send messages, but not `{name}`")
+        if name in _UNSUPPORTED:
+            raise Invalid(f"`{name}` is not supported")
+    if extra.get("command"):
+        return await _resume(member, thread_id, body, extra["command"])
     if body.input is None:
         raise Invalid("input.messages: a run needs at least one message")
     tenant = await member.tenant()
-    run = NewRun(tenant.assistant(body.assistant_id).id, body.multitask_strategy, body.metadata)
+    published, variables = tenant.assistant(body.assistant_id), body.input.variables
+    trigger = Trigger(variables=published.workflow.inputs(variables)) if variables else Trigger()
+    run = NewRun(published.id, body.multitask_strategy, body.metadata, trigger)
     if create or body.if_not_exists == "create":
         await open_thread(member, thread_id, body.metadata)
     messages = [message.stored() for message in body.input.messages]
     return await member.engine.submit(member.caller, tenant, thread_id, run, messages)
+
+
+async def _resume(member: Member, thread_id: UUID, body: RunRequest, command: Any) -> Submitted:
+    """`command.resume` decides the approval that the thread is waiting for."""
+    if body.input:
+        raise Invalid("send `input` or `command`, not both")
+    try:
+        decision = RunCommand.model_validate(command).resume
+    except ValidationError as error:
+        raise Invalid("; ".join(f"command.{finding}" for finding in findings(error.errors()))) from None
+    await threads.require(member.db, member.caller, thread_id)
+    run_id = await approvals.decide(member.db, thread_id, None, decision.approved, decision.note)
+    return member.engine.follow(member.db, thread_id, run_id)
 
 
 def _located(thread_id: UUID, run_id: UUID) -> dict[str, str]:

@@ -48,12 +48,16 @@ def _parts(
             if session and not replies:
                 yield "values", "values", values_for(caller, messages, session)
         case Finished(values):
-            if (reply := values["messages"][-1])["type"] == "ai":
+            for reply in _replies(values["messages"], messages):
                 metadata = {**ids, "langgraph_node": "handoff" if values["session"]["handoff"] else "review"}
                 yield "messages-tuple", "messages", [reply, metadata]
                 yield "messages", "messages/metadata", {reply["id"]: {"metadata": metadata}}
                 yield "messages", "messages/complete", [reply]
             yield "values", "values", values_for(caller, **values)
+
+
+def _replies(final: list[Message], at_start: list[Message]) -> list[Message]:
+    return [message for message in final[-1:] if message["type"] == "ai" and message not in at_start]
 
 
 def _sse(event: str, data: Any) -> bytes:

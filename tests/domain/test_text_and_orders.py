@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.orders import order_key, order_numbers, phone_digits
+from domain.order_numbers import order_numbers, phone_digits
+from domain.orders import order_key
 from domain.text import fold, language_of
 
 
@@ -32,6 +33,7 @@ def test_folding_removes_width_case_script_and_invisible_marks():
         ("order #159001810629457001 please", ["159001810629457001"]),
         ("我的电话 13800005678，2027-01-05 送到，预算 5000", []),
         ("order 2 of them", []),
+        ("我的订单399元的到哪了", []),
     ],
 )
 def test_order_numbers_are_told_from_phones_dates_and_amounts(text, numbers):

@@ -48,7 +48,7 @@ async def test_an_unusable_route_is_asked_for_once_more(tenant, model, answer):
     assert "无法使用" in second.system
 
 
-@pytest.mark.parametrize("danger", [None, False, "none", "", []])
+@pytest.mark.parametrize("danger", [None, False, "none", "", [], "无风险", "no danger", {"level": "none"}])
 async def test_the_many_ways_to_write_no_danger_are_all_no_danger(tenant, model, danger):
     model.script("understand", "好的：\n```json\n" + json.dumps({"route": " Order", "danger": danger}) + "\n```")
     assert (await (await tenant.thread()).say("A-1024")).decision == ("order", "model")
@@ -96,6 +96,7 @@ async def test_a_run_that_has_died_three_times_goes_to_a_person(tenant, model):
     await assert_handed_off(thread, await thread.join(run))
 
 
-async def test_a_prompt_edit_that_fails_on_real_data_gives_way_to_the_default(rules_tenant):
-    ok(await rules_tenant.http.put("/api/prompts/notice.handoff/zh", json={"text": "{{ ticket_id.a.b }}"}))
+@pytest.mark.parametrize("text", ["{{ ticket_id.a.b }}", "{% if false %}x{% endif %}"])
+async def test_a_prompt_edit_that_fails_or_says_nothing_gives_way_to_the_default(rules_tenant, text):
+    ok(await rules_tenant.http.put("/api/prompts/notice.handoff/zh", json={"text": text}))
     assert "工单号" in (await (await rules_tenant.thread()).say("转人工")).reply

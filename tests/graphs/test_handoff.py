@@ -172,3 +172,17 @@ async def test_a_sandboxed_thread_behaves_the_same_and_leaves_business_tables_al
     assert (await thread.say("在吗")).reply is None
     for table in ("tickets", "order_tries", "order_proofs"):
         assert either_tenant.server.sql(f"SELECT * FROM {table} WHERE tenant_id = %s", either_tenant.id) == []
+
+
+async def test_an_emergency_makes_an_answered_ticket_unanswered_again(rules_tenant):
+    thread = await rules_tenant.thread()
+    await thread.staff("reply", text="好的")
+    await thread.say("我不想活了")
+    assert (await thread.tickets())[0]["answered_at"] is None
+
+
+async def test_an_open_ticket_shows_what_the_customer_has_written_since(rules_tenant):
+    thread = await rules_tenant.thread()
+    for text in ("我要退款", "订单 A-1024", "键盘坏了"):
+        await thread.say(text)
+    assert (await thread.tickets())[0]["since"] == ["订单 A-1024", "键盘坏了"]

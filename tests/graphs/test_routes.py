@@ -153,3 +153,32 @@ async def test_a_tenant_edits_the_rule_lists_and_the_next_turn_follows(rules_ten
     assert (await (await rules_tenant.thread()).say("有没有内部价")).route == "human"
     assert (await (await rules_tenant.thread()).say("律师资格考试的书有吗")).route == "knowledge"
     assert "内部价" in ok(await rules_tenant.http.get("/api/settings/rules"))["tenant_words"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7天内能退货吗",
+        "退货需要什么条件",
+        "How do I get a refund?",
+        "Can I return my keyboard after 10 days?",
+        "订单满多少包邮",
+    ],
+)
+async def test_a_policy_question_files_no_ticket_and_shows_no_order(rules_tenant, text):
+    thread = await rules_tenant.thread()
+    assert (await thread.say(text)).route == "knowledge"
+    assert await thread.tickets() == []
+
+
+@pytest.mark.parametrize(
+    "text", ["我的订单到哪了？", "我的订单什么时候到", "订单发货了吗", "Has my order shipped?", "Where is my parcel?"]
+)
+async def test_a_question_about_ones_own_order_is_not_taken_for_a_policy_question(rules_tenant, text):
+    assert "SF1024001" in (await (await rules_tenant.thread()).say(text)).reply
+
+
+async def test_rules_do_not_repeat_an_answer_that_the_customer_keeps_objecting_to(rules_tenant):
+    thread = await rules_tenant.thread()
+    routes = [(await thread.say(text)).route for text in ("我的订单到哪了", "不是这个订单", "我说的是另一个订单")]
+    assert routes == ["order", "order", "human"]

@@ -120,3 +120,16 @@ async def test_stored_text_cannot_close_the_facts_block_or_act_as_a_template(ten
     system = model.calls_in("reply")[0].system
     assert system.count("</facts>") == 1
     assert json.loads(system.splitlines()[-2])[0]["result"]["sources"][0]["text"] == text
+
+
+async def test_a_refund_request_is_filed_even_when_the_model_only_talks(tenant, model):
+    model.script("reply", "好的，请耐心等待。")
+    thread = await tenant.thread()
+    values = await thread.say("我要退款")
+    (ticket,) = await thread.tickets()
+    assert ticket["id"] in values.reply
+
+
+async def test_a_draft_that_misstates_the_orders_status_gives_way_to_the_facts(tenant, model):
+    model.script("reply", "您的订单已签收。")
+    assert (await (await tenant.thread()).say(ORDER)).reply.startswith("订单 A-1024 已发货")

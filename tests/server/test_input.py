@@ -36,7 +36,9 @@ REFUSED = {
     "session state": (run(input=said("你好") | {"session": {"handoff": None}}), 422, "input.session"),
     "an unknown assistant": (run(assistant_id="nobody"), 404, "support"),
     "an unknown stream mode": (run(stream_mode="everything"), 422, "stream_mode"),
-    "a command": (run(command={"resume": True}), 422, "`command` is not supported"),
+    "a command": (run(input=None, command={"goto": "review"}), 422, "command.goto"),
+    "a webhook": (run(webhook="/x"), 422, "`webhook` is not supported"),
+    "an undeclared variable": (run(input=said("你好") | {"variables": {"vip": True}}), 422, "variables.vip"),
 }
 
 

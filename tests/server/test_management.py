@@ -50,6 +50,9 @@ async def test_the_platform_sets_chains_and_tiers_and_the_next_turn_uses_them(tm
         listed = ok(await server.platform.get("/api/models"))
         assert "sk-very-secret" not in f"{listed}{server.sql('SELECT * FROM models')}{server.log.read_text()}"
         assert (await server.platform.delete("/api/models/main")).status_code == 409
+        assert (
+            await put("/api/models/x", json={"model": "x", "provider": "glm", "api_key": "sk-…"})
+        ).status_code == 422
         assert (await put("/api/scenes/reply", json={"standard": ["nobody"]})).status_code == 422
 
         total = ok(await server.platform.get(f"/api/tenants/{tenant.id}/usage"))["total"]

@@ -32,6 +32,7 @@ async def test_an_unknown_contact_proves_ownership_with_the_phones_last_digits(r
     thread = await rules_tenant.thread(None)
     assert "后四位" in (await thread.say(ASK)).reply
     assert "对不上" in (await thread.say("1111")).reply
+    await thread.say("等一下")
     assert "SF1024001" in (await thread.say("5678")).reply
     assert "SF1024001" in (await thread.say("我的订单呢")).reply
     assert not leaks(await (await rules_tenant.thread(None)).say(ASK))

@@ -1,0 +1,54 @@
+"""Making one reply of what the workflow has to say and what a worker answers."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+import orjson
+
+from domain.flow import Line
+from domain.state import State
+from graphs.turn import Turn
+
+
+def rewordable(state: State, turn: Turn) -> list[Line]:
+    """The lines that a model may put in its own words. With personalisation off, all wording is fixed."""
+    lines = state["round"]["lines"] if turn.settings.personalisation else []
+    return [line for line in lines if line["kind"] in ("fact", "question")]
+
+
+def briefing(state: State, turn: Turn) -> str:
+    """The workflow's part of a worker's prompt."""
+    notes, session, own = state["round"], state["session"], rewordable(state, turn)
+    if not (notes["lines"] or notes["aims"] or session["goals"]):
+        return ""
+    return turn.say(
+        state,
+        "reply.flow",
+        stage=session["stage"],
+        goals=orjson.dumps(session["goals"]).decode(),
+        aims=notes["aims"],
+        to_say=_listed(own),
+        sent=_listed([line for line in notes["lines"] if line not in own]),
+    )
+
+
+def woven(state: State, turn: Turn, answer: str, *, drafted: bool) -> str:
+    """The opening lines, the answer, and then every line that the answer has not covered."""
+    lines = state["round"]["lines"]
+    opening = list(takewhile(lambda line: line["kind"] == "fixed", lines))
+    covered = [line for line in rewordable(state, turn) if _covers(answer, line)] if drafted else []
+    rest = [line for line in lines[len(opening) :] if line not in covered]
+    parts = [*(line["text"] for line in opening), answer, *(line["text"] for line in rest)]
+    return "\n".join(filter(None, parts))
+
+
+def mentions(text: str, must: Sequence[str]) -> bool:
+    return all(token.replace(",", "") in text.replace(",", "") for token in must)
+
+
+def _covers(draft: str, line: Line) -> bool:
+    return ("?" in draft or "？" in draft) if line["kind"] == "question" else mentions(draft, line["must"])
+
+
+def _listed(lines: Sequence[Line]) -> str:
+    return orjson.dumps([line["text"] for line in lines]).decode() if lines else ""

@@ -1,0 +1,124 @@
+"""Which product and variant a customer means. The choice so far is kept in `visit.local`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from domain.catalogue import ADULT, Stocked, Variant
+from domain.goals import read_choice
+from domain.goals.words import NEGATION, NUMBER, any_of, is_filler, pattern, says
+from domain.money import shown
+from domain.nodes.commerce import Choosing, Recommend
+from domain.quotes import Unsellable
+from domain.text import fold
+from nodes.commerce import inputs
+from nodes.visit import Leave, Next, NodeFailed, Stay, Visit
+
+
+class _Listed(BaseModel):
+    """What matters here of an option that `recommend` saved."""
+
+    sku: str
+    variant: str
+    name: str
+    date: str | None
+    wanted_date: str | None
+
+
+_OPTIONS = TypeAdapter(list[_Listed])
+
+
+def choose_product(node: Choosing, visit: Visit) -> str | None:
+    """The sku of the option that the message picks, else the one chosen before, else `product`, else the best."""
+    local = visit.local
+    saved = (visit.evaluate(node.options) if node.options else None) or []
+    try:
+        options = _OPTIONS.validate_python(saved)
+    except ValidationError:
+        raise NodeFailed("options must be the list that a `recommend` node saved in its `options_as`") from None
+    if codes := local.pop("variants", None):
+        if (at := _picked(visit, [name for _, name in codes])) is not None:
+            local["variant"] = codes[at][0]
+    elif (at := _picked(visit, [_label(option) for option in options])) is not None:
+        _take(visit, options[at])
+        _remember(visit, saved, options[at].sku)
+    if "sku" not in local:
+        sku = visit.evaluate(node.product) if node.product else None
+        if option := next((option for option in options if sku in (None, option.sku)), None):
+            _take(visit, option)
+        elif sku is not None:
+            local["sku"] = str(sku)
+    return str(local["sku"]) if "sku" in local else None
+
+
+def choose_variant(node: Choosing, visit: Visit, stocked: Stocked, usable: Callable[[Variant], bool]) -> list[Variant]:
+    """One variant, or the several that the customer has yet to choose between. Raises Unsellable when there is none.
+
+    A variant once chosen stays chosen, even when it sells out, until the customer changes the date or names another.
+    """
+    local, since = visit.local, inputs.day(visit, node.date)
+    wanted_date = since and since.isoformat()
+    before = stocked.product.variant(local.get("variant"))
+    candidates = stocked.since(since)
+    if named := _named(inputs.message(visit), candidates):
+        candidates = named
+    elif before and (node.date is None or local.get("wanted_date") == wanted_date):
+        candidates = [before]
+    if not (fit := [variant for variant in candidates if usable(variant)]):
+        first = next((variant for variant in candidates if variant.is_open(visit.run.now.date())), None)
+        if first is None:
+            raise Unsellable("closed", stocked.product.name)
+        raise Unsellable("short", stocked.product.title(first), first.date, stocked.left(first))
+    nearest = [variant for variant in fit if variant.date == fit[0].date]
+    nearest = [variant for variant in nearest if before and variant.name == before.name][:1] or nearest
+    local.update(wanted_date=wanted_date, variant=nearest[0].code if len(nearest) == 1 else None)
+    return nearest
+
+
+def ask_which(visit: Visit, stocked: Stocked, variants: Sequence[Variant]) -> Next:
+    visit.local["variants"] = [[variant.code, variant.name or variant.code] for variant in variants]
+    currency = stocked.product.currency
+    listed = [{"name": v.name or v.code, "price": shown(v.price(ADULT), currency)} for v in variants]
+    visit.flow["asked"] = None
+    visit.say(visit.phrase("order.which", name=stocked.product.name, variants=listed))
+    return Stay(reply=True)
+
+
+def unavailable(visit: Visit, data: dict[str, Any]) -> Next:
+    visit.record({"task": "", "status": "refused", "data": data})
+    visit.say(visit.phrase("order.unavailable", **data))
+    return Leave("sold_out")
+
+
+def _picked(visit: Visit, labels: Sequence[str]) -> int | None:
+    text = inputs.message(visit)
+    # A bare 2 that has just answered "how many?" is not the second option.
+    if not text or (visit.heard and visit.heard["changed"] and is_filler(pattern(f"{NUMBER}|人").sub("", fold(text)))):
+        return None
+    if (at := read_choice(text, labels)) is not None and visit.woken_by == "reply":
+        visit.consume()
+    return at
+
+
+def _label(option: _Listed) -> str:
+    return f"{option.name} {int(option.date[5:7])}月{int(option.date[8:])}日" if option.date else option.name
+
+
+def _take(visit: Visit, option: _Listed) -> None:
+    if visit.local.get("sku") != option.sku:
+        visit.local.update(sku=option.sku, variant=option.variant, wanted_date=option.wanted_date)
+
+
+def _remember(visit: Visit, options: Any, sku: str) -> None:
+    """Put the pick in the `save_as` of the node that listed the options."""
+    workflow = visit.run.workflow
+    for node in (*workflow.nodes, *(task.action for task in workflow.side_tasks)):
+        if isinstance(node, Recommend) and node.options_as and visit.flow["variables"].get(node.options_as) == options:
+            visit.set(node.save_as, sku)
+
+
+def _named(text: str, variants: Sequence[Variant]) -> list[Variant]:
+    names = any_of(variant.name for variant in variants if variant.name and not variant.name.isdigit())
+    said = [m[0] for m in pattern(names).finditer(fold(text)) if not says(f"(?:{NEGATION}) ?$", m.string[: m.start()])]
+    return [variant for variant in variants if variant.name and fold(variant.name) in said[-1:]]

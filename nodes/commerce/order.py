@@ -1,0 +1,98 @@
+"""The node that quotes, orders once the customer confirms, and waits for payment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from domain.carts import read_quantity
+from domain.catalogue import UNNAMED, Party, Variant
+from domain.nodes.commerce import OrderSuccess
+from domain.quotes import Item, Unsellable, items_for
+from domain.state import Outcome
+from nodes.commerce import inputs
+from nodes.commerce.choosing import ask_which, choose_product, choose_variant, unavailable
+from nodes.visit import Leave, Next, Stay, Visit
+from storage import catalogue, sales
+from tools import checkout
+
+_EXITS = {"paid": "paid", "expired": "expired", "order_cancelled": "cancelled"}
+
+
+async def run(node: OrderSuccess, visit: Visit) -> Next:
+    if "order_no" in visit.local:
+        return Leave(_EXITS[visit.event["name"]]) if visit.event else _await_payment(visit)
+    sku = None if node.cart else choose_product(node, visit)
+    try:
+        basket = await _basket(node, visit, sku)
+        return await _deal(node, visit, basket) if isinstance(basket, list) else basket
+    except Unsellable as problem:
+        return unavailable(visit, problem.data)
+
+
+async def _basket(node: OrderSuccess, visit: Visit, sku: str | None) -> list[Item] | Next:
+    """What the customer wants now, or a question about it."""
+    if node.cart:
+        return inputs.cart(visit.evaluate(node.cart))
+    if sku is None:
+        raise Unsellable("unchosen")
+    run = visit.run
+    if (stocked := (await catalogue.get(run.db, [sku])).get(sku)) is None:
+        raise Unsellable("closed", sku)
+    party, unpaid = _party(node, visit, stocked.product.name), await sales.unpaid(run.db, run.thread_id)
+
+    def usable(variant: Variant) -> bool:
+        # The stock of what was quoted, or ordered here already, may be held by this very customer.
+        wanted = items_for(sku, variant.code, party)
+        if _as_json(wanted) == visit.local.get("basket") or sales.same(unpaid, wanted):
+            return True
+        return stocked.can_sell(variant, sum(party.values()), run.now.date())
+
+    variants = choose_variant(node, visit, stocked, usable)
+    return items_for(sku, variants[0].code, party) if len(variants) == 1 else ask_which(visit, stocked, variants)
+
+
+def _party(node: OrderSuccess, visit: Visit, name: str) -> Party:
+    if node.party:
+        return inputs.party(visit, node.party)
+    if node.quantity:
+        return {UNNAMED: inputs.count(visit.evaluate(node.quantity), "quantity")}
+    visit.local["quantity"] = read_quantity(inputs.message(visit), [name]) or visit.local.get("quantity", 1)
+    return {UNNAMED: visit.local["quantity"]}
+
+
+async def _deal(node: OrderSuccess, visit: Visit, basket: list[Item]) -> Next:
+    run, local = visit.run, visit.local
+    was_quoted = local.get("basket") == _as_json(basket)
+    if was_quoted and (agreed := await visit.confirmed()):
+        outcome = await visit.once(checkout.placing(run, basket, agreed["quote"], node.pay_within))
+        if outcome["status"] == "done":
+            return _ordered(node, visit, outcome)
+        if outcome["data"]["reason"] != "changed":
+            return unavailable(visit, outcome["data"])
+        # That refusal is on record, so the next confirmation must count as a new one even if the price changes back.
+        local["refusals"] = local.get("refusals", 0) + 1
+    if order := sales.same(await sales.unpaid(run.db, run.thread_id), basket):
+        outcome = visit.record(checkout.placed(run, order))
+        visit.say(visit.phrase("order.exists", **outcome["data"]), must=outcome["must"])
+        return _ordered(node, visit, outcome)
+
+    quote = (await checkout.priced(run.db, run, basket)).terms()
+    was = local["total"] if was_quoted and local["total"] != quote["shown"]["total"] else None
+    local.update(basket=_as_json(basket), total=quote["shown"]["total"])
+    visit.record({"task": node.id, "status": "pending", "data": {"quote": quote}})
+    question = visit.phrase("order.quote", quote=quote, was=was, wanted_date=local.get("wanted_date"))
+    return visit.confirm({"quote": quote, "basket": local["basket"], "refusals": local.get("refusals", 0)}, question)
+
+
+def _ordered(node: OrderSuccess, visit: Visit, outcome: Outcome) -> Next:
+    data = outcome["data"]
+    visit.set(node.save_as, {"order_no": data["order_no"], "total": data["total"]})
+    visit.local["order_no"] = data["order_no"]
+    return _await_payment(visit) if data["pay_by"] else Leave("paid")
+
+
+def _await_payment(visit: Visit) -> Next:
+    return Stay(events={name: {"order_no": visit.local["order_no"]} for name in _EXITS})
+
+
+def _as_json(basket: Sequence[Item]) -> list[dict[str, Any]]:
+    return [item.model_dump() for item in basket]

@@ -1,0 +1,50 @@
+"""The node that lists what is on sale."""
+
+from datetime import date
+from typing import Any
+
+from domain.catalogue import Option, Party, shortlist
+from domain.money import exact, shown
+from domain.nodes.commerce import Recommend
+from domain.values import as_number
+from nodes.commerce import inputs
+from nodes.visit import Leave, Next, Visit
+from storage import catalogue
+
+
+async def run(node: Recommend, visit: Visit) -> Next:
+    since, party = inputs.day(visit, node.date), inputs.party(visit, node.party)
+    products = await catalogue.search(visit.run.db, visit.render(node.query) if node.query else "", node.tags)
+    budget = as_number(inputs.goal(visit, node.budget))
+    found, within_budget = shortlist(products, party, visit.run.now.date(), since, budget)
+    found = found[: node.limit]
+    options = [_described(option, party, since) for option in found]
+    visit.set(node.save_as, options[0]["sku"] if options else None)
+    visit.set(node.options_as, options)
+    if not options:
+        visit.record({"task": node.id, "status": "unknown", "data": {"options": []}})
+        visit.say(visit.phrase("recommend.none", date=since and since.isoformat()))
+        return Leave("none")
+    data = {"options": options, "within_budget": within_budget, "heads": sum(party.values())}
+    visit.record({"task": node.id, "status": "done", "data": data})
+    # Word for word when over budget, since a rewording could leave that out.
+    must = [text for option in found for text in (option.stocked.product.name, shown(option.total))]
+    visit.say(visit.phrase("recommend.options", **data), must=must if within_budget else ())
+    return Leave()
+
+
+def _described(option: Option, party: Party, since: date | None) -> dict[str, Any]:
+    product, variant = option.stocked.product, option.variant
+    return {
+        "sku": product.sku,
+        "variant": variant.code,
+        "name": product.title(variant),
+        "date": variant.date and variant.date.isoformat(),
+        "wanted_date": since and since.isoformat(),
+        "fares": [
+            {"fare": fare, "quantity": count, "price": shown(variant.price(fare), product.currency)}
+            for fare, count in sorted(party.items())
+        ],
+        "total": exact(option.total),
+        "shown": {"total": shown(option.total, product.currency)},
+    }

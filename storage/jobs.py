@@ -1,0 +1,31 @@
+"""The job queue, on Procrastinate."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from procrastinate import App, PsycopgConnector
+from procrastinate.schema import SchemaManager
+from psycopg import Connection
+from psycopg.rows import DictRow
+
+from storage.database import Database
+
+
+def set_up(connection: Connection[DictRow]) -> None:
+    """Create the queue's tables. Procrastinate is pinned to one minor version, since each may need a migration."""
+    with connection.transaction():
+        if not connection.execute("SELECT 1 WHERE to_regclass('procrastinate_jobs') IS NOT NULL").fetchone():
+            connection.execute(SchemaManager.get_schema())
+
+
+@asynccontextmanager
+async def open_queue(url: str) -> AsyncIterator[App]:
+    """On a pool of its own, so that a flood of jobs takes no connection from live chat."""
+    connector = PsycopgConnector(conninfo=url, min_size=1, max_size=3, kwargs={"prepare_threshold": None})
+    async with App(connector=connector).open_async() as queue:
+        yield queue
+
+
+async def backlog(db: Database) -> int:
+    (row,) = await db.all("SELECT count(*) FROM procrastinate_jobs WHERE status = 'todo'")
+    return int(row["count"])

@@ -132,7 +132,7 @@ def qweather(public_key=None):
 
 
 @asynccontextmanager
-async def mcp_site(**options):
+async def mcp_site(handshake=False, **options):
     """A real MCP server behind a token. `calls` has what its tools were given, and `methods` what it was asked."""
     from mcp.server.mcpserver import MCPServer
     from mcp.types import ToolAnnotations
@@ -174,8 +174,11 @@ async def mcp_site(**options):
                 methods.append(json.loads(message["body"]).get("method"))
             return message
 
-        if scope["type"] == "http" and (b"authorization", f"Bearer {SECRET}".encode()) not in scope["headers"]:
-            await send({"type": "http.response.start", "status": 401})
+        headers = dict(scope.get("headers", ()))
+        # A server from before `server/discover` refuses it, and the client then opens a session.
+        is_too_new = handshake and headers.get(b"mcp-method") == b"server/discover"
+        if scope["type"] == "http" and (is_too_new or headers.get(b"authorization") != f"Bearer {SECRET}".encode()):
+            await send({"type": "http.response.start", "status": 400 if is_too_new else 401})
             return await send({"type": "http.response.body"})
         return await inner(scope, noting, send)
 

@@ -70,6 +70,8 @@ class Api(Integration):
         if CONTACT_ID in declared:
             raise ValueError(f"{CONTACT_ID} comes from the conversation; use {{{CONTACT_ID}}} without declaring it")
         for number, endpoint in enumerate(self.endpoints):
+            # Braces in a secret need not name a parameter, but there cannot be too many of them either.
+            placeholders.names([secret.get_secret_value() for secret in endpoint.headers.values()])
             used = placeholders.names([endpoint.url, endpoint.query, endpoint.body])
             if unknown := sorted(used - declared - {CONTACT_ID}):
                 raise ValueError(f"endpoints.{number} uses {{{unknown[0]}}}, which is not one of the parameters")

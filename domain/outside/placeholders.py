@@ -75,7 +75,7 @@ def _filled(template: Any, values: Values) -> Any:
 
 def _in_text(template: str, values: Values) -> str:
     # Braces that name no parameter can be part of a secret.
-    return _PLACEHOLDER.sub(lambda found: _text(values.get(found[1], found[0])), template, count=PLACEHOLDERS)
+    return _PLACEHOLDER.sub(lambda found: _text(values.get(found[1], found[0])), template)
 
 
 def _text(value: Any) -> str:

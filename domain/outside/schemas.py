@@ -1,5 +1,6 @@
 """JSON Schemas from outside, made safe to validate with: linear-time patterns, no fetching, and a bounded size."""
 
+import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
@@ -14,6 +15,7 @@ from domain.values import as_number
 CONTACT_ID = "contact_id"
 """The parameter that only the run can fill."""
 
+ARGUMENT_CHARS = 32_000
 SCHEMA_BYTES = 32_000
 SCHEMA_PARTS = 2_000
 PATTERNS = 30
@@ -38,6 +40,8 @@ def checked_arguments(schema: Mapping[str, Any], arguments: Any) -> dict[str, An
         raise ValueError("the parameters must be a JSON object")
     if CONTACT_ID in arguments:
         raise ValueError(f"{CONTACT_ID} comes from the conversation, and cannot be given")
+    if len(json.dumps(arguments, ensure_ascii=False)) > ARGUMENT_CHARS:
+        raise ValueError(f"the parameters have more than {ARGUMENT_CHARS:,} characters")
     errors = islice(_validator(orjson.dumps(schema)).iter_errors(arguments), SHOWN_PROBLEMS)
     if problems := [f"{'.'.join(map(str, e.instance_path)) or 'parameters'}: {e.message[:200]}" for e in errors]:
         raise ValueError("; ".join(problems))

@@ -43,7 +43,6 @@ def worker_tool(name: str, description: str, schema: Mapping[str, Any], call: Ca
         parse=partial(checked_arguments, schema),
         run=run,
         writes=writes,
-        brief=lambda _data: {},
     )
 
 

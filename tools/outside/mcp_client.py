@@ -63,7 +63,8 @@ async def _in_session(address: McpAddress, hosts: Collection[str], work: Callabl
             try:
                 results.append(await work(client))
             except MCPError as error:
-                failure = Unanswered(f"it answered MCP error {error.code}", may_have_arrived=error.code not in _NOT_RUN)
+                refusal = Unanswered(f"it answered MCP error {error.code}", may_have_arrived=error.code not in _NOT_RUN)
+                failure = transport.failure or refusal
     except TimeoutError:
         failure = Unanswered("it did not answer in time")
     except Exception:

@@ -57,6 +57,7 @@ def test_a_whole_placeholder_keeps_its_type_and_a_missing_one_is_left_out():
         (api({"url": URL, "headers": {"X-Key": "**********"}}), "send the secret itself"),
         (api({"url": URL, "extract": "a["}), "not JMESPath"),
         (api({"url": URL, "extract": "(" * 499}), "not JMESPath"),
+        (api({"url": URL, "headers": {"X-Key": "{contact_id}" * 201}}), "at most 200 placeholders"),
         (api({"url": URL, "body": {}}), "a GET has no body"),
         (api(URL, properties={"a": {"type": "text"}}), "schema is not valid"),
         (api(URL, properties={"a": {"pattern": r"(a)\1"}}), "schema is not valid"),
@@ -82,6 +83,11 @@ def test_patterns_do_not_backtrack_and_references_are_followed():
     assert checked_arguments(checked_schema(schema), {"a": "aaa"})
     with pytest.raises(ValueError, match=r"^a: "):
         checked_arguments(schema, {"a": "a" * 500 + "b"})
+
+
+def test_parameters_are_bounded():
+    with pytest.raises(ValueError, match="more than 32,000 characters"):
+        checked_arguments({"type": "object"}, {"a": ["x" * 1_000] * 40})
 
 
 def test_expressions_values_take_the_schemas_types_without_losing_digits():

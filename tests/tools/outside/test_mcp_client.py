@@ -13,9 +13,9 @@ from tools.outside.mcp_client import call_tool
 from tools.outside.mcp_tools import discover
 
 
-@pytest.fixture(params=[False, True], ids=["streamed", "json"])
+@pytest.fixture(params=[{}, {"handshake": True}, {"handshake": True, "json_response": True}], ids=str)
 async def crm(request):
-    async with mcp_site(json_response=request.param) as it:
+    async with mcp_site(**request.param) as it:
         yield it
 
 
@@ -31,6 +31,12 @@ async def test_tools_are_listed_and_then_called_without_another_listing(crm):
     assert await call(crm.address, "points.balance", contact_id="c", card="金卡") == (True, {"points": 120})
     assert not (await call(crm.address, "redeem", points=500))[0]
     assert crm.methods.count("tools/list") == 1
+
+
+async def test_an_older_server_gets_its_handshake():
+    async with mcp_site(handshake=True) as older:
+        assert await call(older.address, "redeem", points=1) == (True, {"result": "redeemed"})
+    assert older.methods == ["initialize", "notifications/initialized", "tools/call"]
 
 
 async def test_a_server_on_a_private_address_is_not_reached(crm):

@@ -50,11 +50,17 @@ def chat(
 
 @app.command()
 def check(file: Annotated[Path, typer.Argument(help="A workflow document, in YAML or JSON.")]) -> None:
-    """Validate a workflow. Exits 1, with findings, when it is not valid."""
+    """Print a workflow's errors and warnings. Exits 1 when there is an error."""
     from domain.documents import read_document
-    from graphs.compiler import checked
+    from graphs.check import examine, parse
+    from graphs.check.findings import errors
 
-    workflow = checked(read_document(file.read_bytes()))
+    workflow, findings = parse(read_document(file.read_bytes()))
+    findings = examine(workflow) if workflow else findings
+    for finding in findings:
+        print(finding)
+    if workflow is None or errors(findings):
+        raise typer.Exit(1)
     print(f"{workflow.slug}: valid")
 
 

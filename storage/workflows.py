@@ -1,30 +1,42 @@
 """Published workflows. A version never changes once it is written."""
 
-from uuid import uuid4
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID, uuid4
 
-from psycopg.types.json import Jsonb
+import orjson
+from psycopg.types.json import Json
 
+from domain.errors import Conflict, NotFound
 from domain.workflow import Workflow
 from storage.database import Row, Scope
 from storage.pages import Paging, page
 from storage.tenants import CONFIG_CHANGED
 
-_CURRENT = """
-    SELECT w.seq, w.id, w.slug, w.version, v.document, w.created_at, v.created_at AS updated_at
-    FROM workflows w
-    JOIN workflow_versions v ON (v.tenant_id, v.workflow_id, v.version) = (w.tenant_id, w.id, w.version)
+_VERSIONS = """
+    SELECT w.seq, w.id, w.slug, v.version, v.document, w.created_at, v.created_at AS updated_at
+    FROM workflows w JOIN workflow_versions v ON (v.tenant_id, v.workflow_id) = (w.tenant_id, w.id)
     WHERE w.tenant_id = %(tenant)s"""
+_CURRENT = f"{_VERSIONS} AND v.version = w.version"
 
 
-async def publish(db: Scope, workflow: Workflow) -> Row:
-    """Make the document its slug's current version, unless it is that already."""
-    document = workflow.model_dump(mode="json")
+async def publish(db: Scope, workflow: Workflow, base_version: int | None = None) -> Row:
+    """Make the document its slug's current version, unless it is that already.
+
+    With `base_version`, refuse unless that is the current one. It is 0 for a new slug.
+    """
+    document = workflow.document()
 
     async def work(tx: Scope) -> Row:
         await tx.write(CONFIG_CHANGED)  # Its row lock also makes publishers take turns.
         current = await tx.one(f"{_CURRENT} AND w.slug = %(slug)s", slug=workflow.slug)
-        if current and current["document"] == document:
+        if current and orjson.dumps(current["document"]) == orjson.dumps(document):
             return {"assistant_id": current["id"], "version": current["version"]}
+        if base_version not in (None, latest := current["version"] if current else 0):
+            raise Conflict(
+                f"this was made from version {base_version} of `{workflow.slug}`, which is now at version {latest}; "
+                f"take in the changes, and send it again with base_version={latest}"
+            )
         (published,) = await tx.all(
             """WITH head AS (
                    INSERT INTO workflows (tenant_id, id, slug, version) VALUES (%(tenant)s, %(id)s, %(slug)s, 1)
@@ -34,7 +46,7 @@ async def publish(db: Scope, workflow: Workflow) -> Row:
                SELECT *, %(document)s FROM head RETURNING workflow_id AS assistant_id, version""",
             id=uuid4(),
             slug=workflow.slug,
-            document=Jsonb(document),
+            document=Json(document),
         )
         return published
 
@@ -45,5 +57,28 @@ async def current(db: Scope) -> list[Row]:
     return await db.all(f"{_CURRENT} ORDER BY w.seq")
 
 
+async def documents(db: Scope, slugs: Collection[str]) -> dict[str, dict[str, Any]]:
+    """The current documents of those slugs that are published."""
+    rows = await db.all(f"{_CURRENT} AND w.slug = ANY(%(slugs)s)", slugs=list(slugs))
+    return {row["slug"]: row["document"] for row in rows}
+
+
 async def listed(db: Scope, paging: Paging) -> Row:
     return await page(db, _CURRENT, paging)
+
+
+async def version(db: Scope, workflow_id: UUID, number: int) -> Row:
+    row = await db.one(f"{_VERSIONS} AND w.id = %(id)s AND v.version = %(number)s", id=workflow_id, number=number)
+    if row is None:
+        raise NotFound(f"the workflow has no version {number}")
+    return row
+
+
+async def workflow(db: Scope, workflow_id: UUID, number: int) -> Workflow:
+    return Workflow.model_validate((await version(db, workflow_id, number))["document"])
+
+
+async def versions(db: Scope, workflow_id: UUID, paging: Paging) -> Row:
+    select = """SELECT version AS seq, version, created_at FROM workflow_versions
+                WHERE tenant_id = %(tenant)s AND workflow_id = %(id)s"""
+    return await page(db, select, paging, id=workflow_id)

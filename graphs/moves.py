@@ -1,0 +1,103 @@
+"""Moving live instances to a newer version of their workflow, and previewing that."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+from uuid import UUID
+
+from domain.flatten import flatten
+from domain.flow import Flow
+from domain.nodes.base import Node
+from domain.workflow import Workflow
+from storage import instances, moves, threads, timers, workflows
+from storage.database import Row, Scope
+
+SHOWN_THREADS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The places where an instance can stand in one version."""
+
+    nodes: dict[str, Node]
+    tasks: dict[str, Node]
+    defaults: Row
+
+    @classmethod
+    def of(cls, workflow: Workflow) -> Self:
+        flat = flatten(workflow)
+        return cls(
+            {node.id: node for node in flat.nodes},
+            {task.name: task.action for task in flat.side_tasks},
+            {variable.name: variable.default for variable in flat.variables},
+        )
+
+
+def obstacle(old: Layout, new: Layout, place: Row) -> str | None:
+    """Why an instance that stands at this `node` and `side_task` cannot move."""
+    for key, before, after in (("node", old.nodes, new.nodes), ("side_task", old.tasks, new.tasks)):
+        if (name := place[key]) is None:
+            continue
+        subject = f"the {key.replace('_', ' ')} `{name}`"
+        if name not in after:
+            return f"{subject} is gone"
+        if before[name].type != after[name].type:
+            return f"{subject} has the type {after[name].type}, and had {before[name].type}"
+    return None
+
+
+def carried(flow: Flow, old: Layout, new: Layout) -> Flow:
+    """A movable instance's progress, as the new version needs it."""
+    was, now = old.nodes | old.tasks, new.nodes | new.tasks
+    memos = {name: memo for name, memo in flow["memos"].items() if type(was.get(name)) is type(now.get(name))}
+    timer, cursor = flow["timer"], flow["cursor"]
+    if timer and timer["times_out"] and cursor and "timeout" not in new.nodes[cursor["node"]].setbacks():
+        timer = None
+    return {**flow, "variables": new.defaults | flow["variables"], "memos": memos, "timer": timer}
+
+
+class Move:
+    """Of one workflow's instances to `target`, which is, or would be published as, `version`."""
+
+    def __init__(self, workflow_id: UUID, version: int, target: Workflow) -> None:
+        self._id, self._version, self._new = workflow_id, version, Layout.of(target)
+        self._layouts: dict[int, Layout] = {}
+
+    async def preview(self, db: Scope) -> Row:
+        movable, blocked = await self._sorted(db)
+        return {"version": self._version, "movable": len(movable), "blocked": blocked}
+
+    async def make(self, db: Scope) -> Row:
+        """Each thread has its own transaction, so that no conversation waits for the rest."""
+        moved = 0
+        for thread_id in (await self._sorted(db))[0]:
+            moved += await db.atomically(partial(self._move, thread_id))
+        return {"moved": moved} | await self.preview(db)
+
+    async def _sorted(self, db: Scope) -> tuple[list[UUID], list[Row]]:
+        by_reason: dict[str | None, list[UUID]] = defaultdict(list)
+        for place in await moves.places(db, self._id, self._version):
+            by_reason[obstacle(await self._layout(db, place["version"]), self._new, place)] += place["thread_ids"]
+        return by_reason.pop(None, []), [
+            {"reason": reason, "count": len(ids), "thread_ids": ids[:SHOWN_THREADS]}
+            for reason, ids in by_reason.items()
+        ]
+
+    async def _move(self, thread_id: UUID, tx: Scope) -> bool:
+        await threads.last_turn(tx, thread_id)  # Locks it. The instance may have gone on since it was listed.
+        if (row := await moves.behind(tx, thread_id, self._id, self._version)) is None:
+            return False
+        if obstacle(old := await self._layout(tx, row["version"]), self._new, row):
+            return False
+        flow, instance = carried(row["flow"], old, self._new), (thread_id, self._id, row["contact_id"])
+        writes = [instances.saved(*instance, self._version, flow), threads.interrupted(thread_id)]
+        if flow["timer"] != row["flow"]["timer"]:
+            writes.append(timers.replaced(*instance, None))
+        await tx.write(*writes)
+        return True
+
+    async def _layout(self, db: Scope, version: int) -> Layout:
+        if version not in self._layouts:
+            self._layouts[version] = Layout.of(await workflows.workflow(db, self._id, version))
+        return self._layouts[version]

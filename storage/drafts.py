@@ -1,0 +1,44 @@
+"""Workflow drafts: one for each slug, valid or not."""
+
+from datetime import datetime
+from typing import Any
+
+from psycopg.types.json import Json
+
+from domain.errors import NotFound
+from storage.database import Row, Scope
+from storage.pages import Paging, page
+
+_COLUMNS = "slug, base_version, updated_at"
+_DRAFT = "workflow_drafts WHERE tenant_id = %(tenant)s AND slug = %(slug)s"
+
+
+async def save(db: Scope, slug: str, document: dict[str, Any], base_version: int | None) -> Row:
+    """With no `base_version`, a new draft is based on the current version, and a saved one keeps its base."""
+    (row,) = await db.all(
+        f"""INSERT INTO workflow_drafts (tenant_id, slug, document, base_version)
+            VALUES (%(tenant)s, %(slug)s, %(document)s, coalesce(
+                %(base)s::integer, (SELECT version FROM workflows WHERE tenant_id = %(tenant)s AND slug = %(slug)s), 0))
+            ON CONFLICT (tenant_id, slug) DO UPDATE SET document = excluded.document, updated_at = now(),
+                base_version = coalesce(%(base)s::integer, workflow_drafts.base_version)
+            RETURNING {_COLUMNS}""",
+        slug=slug,
+        document=Json(document),
+        base=base_version,
+    )
+    return row
+
+
+async def get(db: Scope, slug: str) -> Row:
+    if (row := await db.one(f"SELECT {_COLUMNS}, document FROM {_DRAFT}", slug=slug)) is None:
+        raise NotFound("no such draft")
+    return row
+
+
+async def listed(db: Scope, paging: Paging) -> Row:
+    return await page(db, f"SELECT seq, {_COLUMNS} FROM workflow_drafts WHERE tenant_id = %(tenant)s", paging)
+
+
+async def discard(db: Scope, slug: str, saved_at: datetime | None = None) -> None:
+    """With `saved_at`, a draft that has been saved again since then is kept."""
+    await db.all(f"DELETE FROM {_DRAFT} AND updated_at = coalesce(%(at)s, updated_at)", slug=slug, at=saved_at)

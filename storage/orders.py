@@ -1,14 +1,14 @@
 """Orders, and who may see them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import Invalid
+from domain.catalogue import require_distinct
+from domain.errors import Conflict
 from domain.orders import Order, order_key
 from storage.database import Row, Scope
 from storage.pages import Paging, page
@@ -18,7 +18,14 @@ RECENT = 3
 
 Proof = Literal["proven", "wrong", "locked"]
 
-_SHOWN = "order_no, status, items, total::text, currency, carrier, tracking_no, shipment"
+_DETAILS = "items, total::text, currency, carrier, tracking_no, shipment"
+# Customers are told one of the statuses that imported orders have too, with what sets the other two apart.
+_SHOWN = f"""order_no, {_DETAILS},
+    CASE status WHEN 'expired' THEN 'cancelled' WHEN 'deposit_paid' THEN 'unpaid' ELSE status END AS status,
+    status = 'expired' AS expired, CASE status WHEN 'deposit_paid' THEN (total - deposit)::text END AS balance"""
+_PLACED = "coalesce(placed_at, created_at)"
+_FOR_STAFF = f"""order_no, status, {_DETAILS}, discount::text, deposit::text, payments, unconfirmed, contact_id, phone,
+    thread_id, {_PLACED} AS placed_at, expires_at, created_at"""
 _PROVEN = "SELECT order_no FROM order_proofs WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s"
 _UNKNOWN_CONTACT = "NOT EXISTS (SELECT FROM orders WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s)"
 _NUMBERED = "tenant_id = %(tenant)s AND (order_key = ANY(%(keys)s) OR tracking_key = ANY(%(keys)s))"
@@ -27,27 +34,50 @@ _CLAIMABLE = f"{_NUMBERED} AND (contact_id IS NULL OR {_UNKNOWN_CONTACT})"
 
 
 async def save(db: Scope, orders: Sequence[Order]) -> None:
-    if twice := [number for number, count in Counter(order.order_no for order in orders).items() if count > 1]:
-        raise Invalid(f"the order `{twice[0]}` appears twice")
+    """Import orders from outside. None is saved if one has the number of an order that Lobster made."""
+    require_distinct("order", (order.order_no for order in orders))
     rows = [
         order.model_dump(mode="json")
         | {"order_key": order_key(order.order_no), "tracking_key": order.tracking_no and order_key(order.tracking_no)}
         for order in orders
     ]
     columns = ["order_key", "tracking_key", *Order.model_fields]
-    await db.all(
-        f"""INSERT INTO orders (tenant_id, {", ".join(columns)})
-            SELECT %(tenant)s, {", ".join(columns)} FROM jsonb_populate_recordset(NULL::orders, %(rows)s)
-            ON CONFLICT (tenant_id, order_no) DO UPDATE SET {", ".join(f"{c} = excluded.{c}" for c in columns)}""",
-        rows=Jsonb(rows),
+
+    async def work(tx: Scope) -> None:
+        saved = await tx.all(
+            f"""INSERT INTO orders (tenant_id, {", ".join(columns)})
+                SELECT %(tenant)s, {", ".join(columns)} FROM jsonb_populate_recordset(NULL::orders, %(rows)s)
+                ON CONFLICT (tenant_id, order_no) DO UPDATE SET {", ".join(f"{c} = excluded.{c}" for c in columns)}
+                WHERE orders.basket IS NULL RETURNING order_no""",
+            rows=Jsonb(rows),
+        )
+        if ours := {order.order_no for order in orders} - {row["order_no"] for row in saved}:
+            raise Conflict(f"the order `{min(ours)}` was made by Lobster; change it with the staff actions")
+
+    await db.atomically(work)
+
+
+async def listed(db: Scope, paging: Paging, thread_id: UUID | None, contact_id: str | None) -> Row:
+    select = f"SELECT seq, {_FOR_STAFF} FROM orders WHERE tenant_id = %(tenant)s"
+    select += " AND thread_id = %(thread)s" if thread_id else ""
+    select += " AND contact_id = %(contact)s" if contact_id else ""
+    return await page(db, select, paging, thread=thread_id, contact=contact_id)
+
+
+async def get(db: Scope, order_no: str) -> Row:
+    sql = f"SELECT {_FOR_STAFF} FROM orders WHERE tenant_id = %(tenant)s AND order_no = %(order)s"
+    (row,) = await db.all(sql, order=order_no)
+    return row
+
+
+async def last_paid(db: Scope, contact_id: str) -> Row | None:
+    return await db.one(
+        f"""SELECT order_no, items, basket #>> '{{0,sku}}' AS sku, {_PLACED} AS placed_at FROM orders
+            WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s
+                AND status IN ('deposit_paid', 'paid', 'shipped', 'delivered')
+            ORDER BY {_PLACED} DESC, seq DESC LIMIT 1""",
+        contact=contact_id,
     )
-
-
-async def listed(db: Scope, paging: Paging, thread_id: UUID | None) -> Row:
-    select = f"SELECT seq, {_SHOWN}, contact_id, phone, created_at FROM orders WHERE tenant_id = %(tenant)s"
-    if thread_id:
-        select += " AND contact_id = (SELECT contact_id FROM threads WHERE tenant_id = %(tenant)s AND id = %(thread)s)"
-    return await page(db, select, paging, thread=thread_id)
 
 
 async def own(db: Scope, contact_id: str, numbers: Sequence[str]) -> list[Row]:

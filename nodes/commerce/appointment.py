@@ -2,8 +2,8 @@
 
 from datetime import date, datetime, time
 
-from domain.appointments import described
-from domain.goals import GoalSpec, read_choice, read_goals, read_time
+from domain.appointments import described, read_days, read_start
+from domain.goals import read_choice
 from domain.nodes.commerce import Appointment
 from domain.state import Outcome
 from nodes.commerce import inputs
@@ -13,18 +13,19 @@ from storage.database import Row, Scope
 
 SLOTS_AT_ONCE = 100
 
-_DAY = GoalSpec(name="day", type="date")
-
 
 async def run(node: Appointment, visit: Visit) -> Next:
     local, problem = visit.local, None
     # On entry in the flow, the message was an answer to another node.
     is_ours = visit.woken_by == "reply" or visit.is_side_task
     text = visit.heard["text"] if visit.heard and is_ours else ""
-    day, at = _day_in(text, visit), read_time(text)
-    if day or at:
+    days, at = read_days(text, visit.run.now.date()), read_start(text)
+    day = days[-1] if days else None
+    if days or at:
         visit.consume()
-    if at:
+    if len(days) > 1 or None in days:
+        code = None
+    elif at:
         fitting = await _at(node, visit, day, at)
         code, problem = _one_of(fitting, text), None if fitting else "not_free"
     else:
@@ -55,13 +56,6 @@ async def _offer(node: Appointment, visit: Visit, problem: str | None, asked_abo
     visit.flow["asked"] = None
     visit.say(visit.phrase("appointment.offer", slots=local["offered"], problem=problem))
     return Stay(reply=True) if slots else Leave("none")
-
-
-def _day_in(text: str, visit: Visit) -> date | None:
-    if text.strip().isdigit():
-        return None
-    value = read_goals(text, [_DAY], asked=_DAY.name, known={}, today=visit.run.now.date()).values.get(_DAY.name)
-    return date.fromisoformat(value) if value else None
 
 
 def _by_number(visit: Visit, text: str) -> str | None:

@@ -38,18 +38,23 @@ async def _change(
         if node.quantity and (given := visit.evaluate(node.quantity)) is not None:
             local["quantity"] = inputs.count(given, "quantity", least=0)
     held = {item.variant for item in cart if item.sku == product.sku}
-    if action == "remove" and not held:
-        return cart
+    if action == "set" and len(held) == 1:
+        local.setdefault("variant", *held)
 
     def after(variant: Variant) -> int:
         return count_after(action, count_of(cart, product.sku, variant.code), local["quantity"])
 
     def usable(variant: Variant) -> bool:
-        if action != "add" and held and variant.code not in held:
-            return False
-        return action == "remove" or after(variant) == 0 or stocked.can_sell(variant, after(variant), today)
+        if action == "remove":
+            return variant.code in held
+        return after(variant) == 0 or stocked.can_sell(variant, after(variant), today)
 
-    variants = choose_variant(node, visit, stocked, usable)
+    try:
+        variants = choose_variant(node, visit, stocked, usable)
+    except Unsellable:
+        if action == "remove":
+            return cart
+        raise
     if len(variants) > 1:
         return ask_which(visit, stocked, variants)
     return with_count(cart, product.sku, variants[0].code, after(variants[0]))
@@ -62,11 +67,10 @@ async def _product(node: Cart, visit: Visit, cart: Sequence[Item]) -> Stocked | 
     in_cart = {item.sku for item in cart}
     found = [each for each in await catalogue.search(db, text) if each.relevance >= catalogue.NAME_WEIGHT]
     if node.action != "add":
-        # 改成三件 needs no name when the cart holds one product.
         found = [each for each in found if each.product.sku in in_cart] or found
-        found = found or [
-            *(await catalogue.get(db, in_cart if len(in_cart) == 1 and node.action == "set" else ())).values()
-        ]
+    if node.action == "set" and not found and len(in_cart) == 1:
+        # 改成三件 needs no name when the cart holds one product.
+        found = list((await catalogue.get(db, in_cart)).values())
     best = [each for each in found if each.relevance == found[0].relevance]
     at = 0 if len(best) == 1 else read_choice(text, [each.product.name for each in best])
     if at is None:

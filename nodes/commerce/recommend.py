@@ -25,11 +25,12 @@ async def run(node: Recommend, visit: Visit) -> Next:
         visit.record({"task": node.id, "status": "unknown", "data": {"options": []}})
         visit.say(visit.phrase("recommend.none", date=since and since.isoformat()))
         return Leave("none")
-    data = {"options": options, "within_budget": within_budget, "heads": sum(party.values())}
-    visit.record({"task": node.id, "status": "done", "data": data})
-    # Word for word when over budget, since a rewording could leave that out.
-    must = [text for option in found for text in (option.stocked.product.name, shown(option.total))]
-    visit.say(visit.phrase("recommend.options", **data), must=must if within_budget else ())
+    briefs = [{"name": each["name"], "date": each["date"], "total": each["shown"]["total"]} for each in options]
+    visit.record({"task": node.id, "status": "done", "data": {"options": briefs, "within_budget": within_budget}})
+    text = visit.phrase("recommend.options", options=options, within_budget=within_budget, heads=sum(party.values()))
+    # The customer will pick by number. Over budget it goes word for word, since a rewording could leave that out.
+    must = [f"{n}. {each['name']}" for n, each in enumerate(options, 1)] + [shown(option.total) for option in found]
+    visit.say(text, must=must if within_budget else ())
     return Leave()
 
 

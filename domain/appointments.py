@@ -1,0 +1,50 @@
+"""Times that customers can book."""
+
+from collections.abc import Mapping
+from datetime import date, time, tzinfo
+from typing import Any
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from domain.catalogue import Count, Key
+from domain.goals import read_time
+from domain.goals.dates import Outlook
+from domain.goals.mentions import scan
+from domain.goals.words import pattern
+from domain.orders import Label
+from domain.text import fold
+
+
+class Slot(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    code: Key
+    service: Label = Field(description="What is booked, such as a trial class.")
+    starts_at: AwareDatetime
+    capacity: Count = Field(1, description="All its places, with those that are booked.")
+
+
+def described(slot: Mapping[str, Any], zone: tzinfo | None) -> dict[str, str]:
+    """A stored slot on the tenant's clock."""
+    start = slot["starts_at"].astimezone(zone)
+    return {"service": slot["service"], "date": f"{start:%Y-%m-%d}", "time": f"{start:%H:%M}"}
+
+
+def read_days(text: str, today: date) -> list[date | None]:
+    """Each day that the text mentions, however casually, so that a time is never booked on some other day.
+
+    None stands for one that does not exist.
+    """
+    days: list[date | None] = []
+    for mention in scan(fold(text), (), None)[0]:
+        if mention.kind == "date":
+            try:
+                days.append(mention.value(Outlook(today, future=True)))
+            except ValueError:
+                days.append(None)
+    return list(dict.fromkeys(days))
+
+
+def read_start(text: str) -> time | None:
+    # After "at", `read_time` takes the bare hour, and would book 9:00 for "at 9:30".
+    return read_time(pattern(r"\bat (?=\d\d?(?:[:.]\d\d| ?[ap]\.?m\b))").sub("", fold(text)))

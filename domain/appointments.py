@@ -1,16 +1,14 @@
 """Times that customers can book."""
 
 from collections.abc import Mapping
-from datetime import date, time, tzinfo
+from datetime import date, tzinfo
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from domain.catalogue import Count, Key
-from domain.goals import read_time
 from domain.goals.dates import Outlook
 from domain.goals.mentions import scan
-from domain.goals.words import pattern
 from domain.orders import Label
 from domain.text import fold
 
@@ -43,8 +41,3 @@ def read_days(text: str, today: date) -> list[date | None]:
             except ValueError:
                 days.append(None)
     return list(dict.fromkeys(days))
-
-
-def read_start(text: str) -> time | None:
-    # After "at", `read_time` takes the bare hour, and would book 9:00 for "at 9:30".
-    return read_time(pattern(r"\bat (?=\d\d?(?:[:.]\d\d| ?[ap]\.?m\b))").sub("", fold(text)))

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from domain.nodes.base import Node
 from domain.nodes.control import Judgment, Start, SubWorkflow
-from domain.workflow import Edge, Goal, Intent, Variable, Workflow
+from domain.workflow import Edge, Goal, Intent, SideTask, Variable, Workflow
 
-Named = TypeVar("Named", bound=Goal | Intent | Variable)
+Named = TypeVar("Named", bound=Goal | Intent | SideTask | Variable)
 
 # No author's id can contain this.
 _INSIDE = "__"
@@ -17,7 +17,7 @@ _RETURN = "return"
 def flatten(workflow: Workflow) -> Workflow:
     """A child's node `x`, called by the node `call`, becomes `call__x`. The call's edges leave from `call__return`.
 
-    Goals, variables and intents are shared, and the caller's own declarations win.
+    Goals, variables, intents and side tasks are shared, and the caller's own declarations win.
     """
     for call in workflow.nodes:
         if isinstance(call, SubWorkflow) and call.document:
@@ -43,6 +43,7 @@ def _inlined(workflow: Workflow, call: str, child: Workflow) -> Workflow:
         Edge.model_construct(source=call, to=inside(entry)),
         *(e.model_copy(update={"source": inside(e.source), "to": inside(e.to)}) for e in child.edges),
     ]
+    tasks = [task.model_copy(update={"then": task.then and inside(task.then)}) for task in child.side_tasks]
     return workflow.model_copy(
         update={
             "nodes": (*workflow.nodes, *nodes),
@@ -50,6 +51,7 @@ def _inlined(workflow: Workflow, call: str, child: Workflow) -> Workflow:
             "goals": _merged(workflow.goals, child.goals),
             "variables": _merged(workflow.variables, child.variables),
             "intents": _merged(workflow.intents, child.intents),
+            "side_tasks": _merged(workflow.side_tasks, tasks),
         }
     )
 

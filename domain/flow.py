@@ -14,7 +14,7 @@ VALUE_NAMES = ("goals", "parties", "vars", "contact", "stage", "message", "inten
 # Events that the engine sends when an instance can move again.
 HANDED_BACK = "handed_back"
 RESUMED = "resumed"
-ENGINE_EVENTS = (HANDED_BACK, RESUMED, "paid", "expired", "decided", "tagged")
+ENGINE_EVENTS = (HANDED_BACK, RESUMED, "decided", "tagged", "delivered")  # Besides those with an `event.*` wording.
 
 
 class Event(TypedDict):

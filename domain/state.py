@@ -107,6 +107,8 @@ class Round(TypedDict, total=False):
     """The part of the message that is left for a worker to answer."""
     lines: list[Line]
     aims: list[str]
+    fallback: str
+    """What to say when nothing else is said."""
     timer: Timer
     step: str
     purpose: Purpose

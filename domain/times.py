@@ -40,9 +40,6 @@ def _spelled(duration: timedelta) -> str:
 
 
 def _time_of_day(value: Any) -> Any:
-    # YAML 1.1 reads an unquoted 21:00 as the base-60 number 1260.
-    if isinstance(value, int) and 60 <= value < 24 * 60:
-        return time(*divmod(value, 60))
     if isinstance(value, time) or (isinstance(value, str) and re.fullmatch(r"\d\d?:\d\d(:00)?", value)):
         return value.zfill(5) if isinstance(value, str) else value
     raise ValueError('write a time of day such as "09:30"')

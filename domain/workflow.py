@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, StringConstraints, model_validator
+from pydantic import Field, JsonValue, StrictBool, StringConstraints, model_validator
 
 from domain import limits
 from domain.conditions import Condition
@@ -63,6 +63,9 @@ class SideTask(Part):
     when: Condition | None = None
     goals: tuple[GoalRef, ...] = Field((), max_length=50, description="Asked for first, if they are not known.")
     action: AnyNode = Field(description="An action node, without its `id`.")
+    confirm: StrictBool | Text | None = Field(
+        None, description="Ask before acting, in these words. Unset, only a call to an API is confirmed here."
+    )
     then: NodeName | None = Field(None, description="The flow moves to this node once the action has succeeded.")
 
     @model_validator(mode="before")

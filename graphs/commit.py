@@ -5,8 +5,8 @@ from checkpoints.leases import Claim
 from domain.flow import Flow, Timer
 from graphs.progress import Stepped
 from graphs.turn import Turn
-from storage import actions, approvals, instances, runs, threads, tickets, timers, transcript, usage
-from storage.database import Write
+from storage import actions, approvals, contacts, instances, outbox, runs, threads, tickets, timers, transcript, usage
+from storage.database import Scope, Write
 
 
 def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | None) -> list[Write]:
@@ -18,6 +18,8 @@ def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow 
         writes.append(threads.owner_changed(thread_id, turn.ticket.id))
     if turn.ticket and not turn.sandboxed:
         writes += [tickets.opened(thread_id, turn.contact_id, turn.ticket), timers.chasers_stopped(turn.contact_id)]
+    if turn.outreach:
+        writes.append(outbox.queued(turn.outreach))
     if turn.told:
         writes.append(actions.told(thread_id, turn.told))
     if turn.usage:
@@ -27,6 +29,14 @@ def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow 
     if claim.turn % retention.KEPT == 0:
         writes += retention.pruned(thread_id)
     return writes
+
+
+async def may_still_send(tx: Scope, turn: Turn) -> bool:
+    """Another of the contact's threads may have used the day's last message, or heard an opt-out, meanwhile."""
+    if turn.outreach is None or turn.outreach.purpose == "service":
+        return True
+    contact = await contacts.lock(tx, turn.contact_id)
+    return await outbox.earliest(tx, turn.settings.outreach, contact, turn.outreach.purpose, turn.now) == turn.now
 
 
 def _instance_writes(turn: Turn, claim: Claim, version: int, flow: Flow) -> list[Write]:

@@ -1,6 +1,6 @@
 """Running a workflow's nodes, from the cursor until one of them waits."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal
 
 import orjson
@@ -17,7 +17,7 @@ from graphs import cursors
 from graphs.plan import Plan
 from graphs.turn import Turn
 from nodes.registry import RUNNERS
-from nodes.visit import Finish, HandOff, Leave, Next, NodeFailed, Stay, Visit, values_of
+from nodes.visit import Finish, HandOff, Leave, Next, NodeFailed, Stay, Visit
 from prompts.templates import TemplateFailed
 
 Woken = Literal["entry", "reply", "timer", "event"]
@@ -57,9 +57,14 @@ async def run_node(plan: Plan, node: Node, state: State, turn: Turn) -> Command[
     return onward(state, goto, update)
 
 
-async def attend(visit: Visit) -> Next:
+async def run(visit: Visit) -> Next:
+    return await RUNNERS[type(visit.node)](visit.node, visit)
+
+
+async def attend(visit: Visit, work: Callable[[Visit], Awaitable[Next]] = run) -> Next:
+    """A fault of the workflow's own is the exit `failed`, and not a failed turn."""
     try:
-        return await RUNNERS[type(visit.node)](visit.node, visit)
+        return await work(visit)
     except _FAULTS as error:
         visit.detail["error"] = str(error)[:500]
         return Leave("failed")
@@ -159,10 +164,10 @@ def _next_node(plan: Plan, visit: Visit, exit: str | None, turn: Turn) -> str | 
     may_jump = visit.woken_by == "reply" and turn.settings.personalisation and exit not in node.setbacks()
     if may_jump and heard and heard["jump"] in node.jumps:
         return heard["jump"]
-    try:
-        target = plan.next_node(node, exit, values_of(visit.state, turn))
-    except ExpressionError as error:
-        target, exit, visit.detail["error"] = None, "failed", str(error)
+    target = plan.next_node(node, exit, visit.values)
+    caller = return_from(node.id)
+    while target is None and exit == "failed" and caller:
+        target, caller = plan.next_node(plan.nodes[caller], exit, visit.values), return_from(caller)
     if target is None and exit == "failed":
         if "after_handoff" not in visit.local:
             fail(visit.state, turn, node.id, visit.detail.get("error"))

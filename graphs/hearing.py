@@ -48,7 +48,7 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
     if values or rejected:
         notes["aside"] = reading.rest if is_question(reading.rest) else ""
     elif command:
-        notes["small_talk"] = notes["small_talk"] or "acknowledgement"
+        notes["small_talk"] = "cancel" if command == "cancel" else notes["small_talk"] or "acknowledgement"
     remarks = [turn.say(state, "flow.rejected", cause=cause) for cause in dict.fromkeys(rejected.values())]
     if any(name in known for name in changed):
         remarks.append(turn.say(state, "flow.corrected"))

@@ -19,6 +19,7 @@ from guards.cues import admits_ignorance, is_question
 from guards.hard_rules import UNRESOLVED_LIMIT
 from guards.persona import breaks_persona
 from storage import outbox
+from tools.catalogue import answers_price
 from tools.knowledge import sources_in
 
 NO_ANSWER = "NO_ANSWER"
@@ -33,6 +34,8 @@ class Review:
         notes = state["round"]
         if "escalation" in notes:
             return Command(goto="handoff")
+        if any(outcome["status"] == "pending" for outcome in turn.untold):
+            return _escalate(state, failure(turn, "unknown"))  # An earlier try was cut off in an outside call.
         if not notes["text"]:
             return _reach_out(state, turn)
         draft = notes.get("draft")
@@ -49,7 +52,7 @@ class Review:
         if not unsupported(reply, evidence) and not breaks_persona(reply, evidence.sources):
             left_out = [o for o in notes["outcomes"] if "key" in o and not mentions(reply, o.get("must") or ["\0"])]
             return _send(state, turn, f"{reply}\n{wording(state, turn, left_out)}".strip(), drafted=True)
-        if (safe := _fixed_answer(state, turn, notes["outcomes"])) or notes["lines"]:
+        if (safe := _fixed_answer(state, turn, notes["outcomes"])) or notes["lines"] or "fallback" in notes:
             return _send(state, turn, safe, drafted=False)
         return _escalate(state, failure(turn, "review"))
 
@@ -73,12 +76,13 @@ def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
     notes = state["round"]
     outcomes = [o for o in (*state["session"]["outcomes"], *notes["outcomes"]) if o["status"] != "refused"]
     written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt, *notes["aims"])
+    said_before = (message["content"] for message in state["messages"] if message["type"] == "ai")
     return Evidence(
         sources=[
             *(orjson.dumps(outcome["data"]).decode() for outcome in outcomes),
             *(line["text"] for line in notes["lines"]),
             *filter(None, written_by_tenant),
-            *dict.fromkeys(message["content"] for message in state["messages"] if message["type"] == "ai"),
+            *([] if answers_price(notes["outcomes"]) else dict.fromkeys(said_before)),
         ],
         customer=customer_texts(state["messages"]),
         done=frozenset(act for outcome in outcomes for act in outcome.get("acts", ())),
@@ -111,7 +115,7 @@ def _send(state: State, turn: Turn, answer: str, *, drafted: bool) -> Command[st
         titles = [] if notes["lines"] else [source["title"] for source in sources_in(notes["outcomes"])]
         remember["offered"] = list(dict.fromkeys(titles))
         answer = turn.say(state, "answer.unknown", nearest=remember["offered"])
-    reply = woven(state, turn, answer, drafted=drafted) or turn.say(state, "flow.noted")
+    reply = woven(state, turn, answer, drafted=drafted) or notes.get("fallback") or turn.say(state, "flow.noted")
     return Command(goto=END, update=close_round(state, turn, reply, state["session"], remember))
 
 
@@ -131,7 +135,7 @@ def _reach_out(state: State, turn: Turn) -> Command[str]:
     if purpose != "service" and reply in recent:
         reply = ""
     if reply and not turn.sandboxed:
-        message = outbox.Outgoing(
+        turn.outreach = outbox.Outgoing(
             thread_id=turn.thread_id,
             contact_id=turn.contact_id,
             channel=outbox.THREAD,
@@ -139,7 +143,6 @@ def _reach_out(state: State, turn: Turn) -> Command[str]:
             purpose=purpose,
             due_at=turn.now,
         )
-        turn.writes.append(outbox.queued(message))
     return Command(goto=END, update=close_round(state, turn, reply, state["session"], {}))
 
 

@@ -1,5 +1,6 @@
 """Choosing a worker by rules alone. With a model, this is the guess on which a draft starts early."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,7 @@ Cue = Literal["small_talk", "answer", "keyword", "order_number", "knowledge", "n
 
 # A hit this good shares more with a question than one common word.
 RELATED = 0.2
+_THEIR_OWN = re.compile(r"我的|\bmy\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,8 @@ class Router:
         if keyword:
             # "How long does a refund take?" names a worker's subject, but asks for a policy and not for the action.
             looks_up_orders = orders.NAME in self._tools[keyword.worker]
+            if looks_up_orders and _THEIR_OWN.search(text):
+                return keyword
             is_known = found.confident or any(hit["score"] >= RELATED or not looks_up_orders for hit in found.hits)
             return (
                 Guess(searcher, "knowledge") if searcher and is_known and not numbers and is_question(text) else keyword

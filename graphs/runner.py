@@ -13,7 +13,7 @@ from checkpoints.leases import Claim, LeaseLost
 from checkpoints.saver import HeldSaver
 from domain.errors import Unavailable
 from domain.state import Memory, Values, add_to_window, owned_by
-from graphs.commit import writes_of
+from graphs.commit import may_still_send, writes_of
 from graphs.compiler import Graph, compiled
 from graphs.progress import Finished, Progress, Started, Stepped
 from graphs.services import Services
@@ -67,9 +67,8 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
             turn = replace(turn, giving_up=True, log=[], writes=[])
             last = await _run_graph(program.graph, turn, claim, saver, stored, progress)
         flow = saver.values.get("flow") if turn.workflow.has_flow else None
-        last_turn = await _release_with(
-            db, claim, [*saver.writes, *writes_of(turn, claim, published.version, last, flow)]
-        )
+        writes = [*saver.writes, *writes_of(turn, claim, published.version, last, flow)]
+        last_turn = await _release_with(db, claim, writes, turn)
     except LeaseLost:
         if turn.usage:
             await db.write(usage.recorded(turn.thread_id, turn.usage))
@@ -133,10 +132,14 @@ async def _abandon(db: Scope, claim: Claim) -> Committed:
     return Committed(more_waiting=last_turn > claim.turn)
 
 
-async def _release_with(db: Scope, claim: Claim, writes: list[Write]) -> int:
-    async def commit(tx: Scope) -> int:
+async def _release_with(db: Scope, claim: Claim, writes: list[Write], turn: Turn | None = None) -> int:
+    async def commit(tx: Scope) -> int | None:
         last_turn = await leases.release(tx, claim.lease)
+        if turn and not await may_still_send(tx, turn):
+            return None
         await tx.write(*writes)
         return last_turn
 
-    return await db.atomically(commit)
+    if (last_turn := await db.atomically(commit)) is None:
+        raise LeaseLost  # The run is done again, and then waits its time.
+    return last_turn

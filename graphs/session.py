@@ -12,8 +12,12 @@ from graphs.turn import Turn
 from guards.cues import small_talk
 from guards.repair import command
 from llm.gateway import ModelFailure
-from storage import contacts, outbox
+from storage import actions, contacts
+from tools.contacts import opt_out
 from tools.registry import TOOLS
+
+# Of an outcome's data. An outside system can answer with far more than each later checkpoint should repeat.
+KEPT_BYTES = 4_000
 
 Update = dict[str, Any]
 
@@ -26,8 +30,8 @@ async def open_round(state: State, turn: Turn) -> State:
     text = choices.get(fold(text).strip(" .。"), text)
     opts_out = command(text) == "opt_out"
     turn.language = language_of(text, memory.get("language", turn.settings.language))
-    if opts_out and not turn.sandboxed:
-        turn.writes += [contacts.opted_out(turn.contact_id), outbox.marketing_cancelled(turn.contact_id)]
+    if opts_out:
+        await turn.db.atomically(lambda tx: opt_out(tx, turn.contact_id), roll_back=turn.sandboxed)
     if turn.workflow.has_flow:
         turn.contact = await contacts.load(turn.db, turn.contact_id)
     flow = _own_copy(state.get("flow"), turn)
@@ -75,7 +79,7 @@ def failure(turn: Turn, cause: ModelFailure | str) -> Escalation:
 def close_round(state: State, turn: Turn, reply: str | None, session: Session, remember: Memory) -> Update:
     """The turn's last update. The session keeps this round's lookups and the thread's recent actions."""
     outcomes = state["round"]["outcomes"]
-    turn.told = [outcome["key"] for outcome in outcomes if "key" in outcome and "wording" in outcome] if reply else []
+    turn.told = [outcome["key"] for outcome in outcomes if actions.is_to_tell(outcome)] if reply else []
     memory: Memory = {**state["memory"], **({"offered": []} if reply else {}), **remember}
     memory["rounds"] = memory.get("rounds", 0) + 1
     if state["messages"]:
@@ -96,6 +100,8 @@ def _brief(outcome: Outcome) -> Outcome:
     tool = TOOLS.get(outcome["task"])
     if tool and outcome.get("wording") == f"answer.{tool.name}":
         brief["data"] = tool.brief(outcome["data"])
+    elif len(orjson.dumps(outcome["data"])) > KEPT_BYTES:
+        brief["data"] = {}
     brief.pop("wording", None)
     brief.pop("must", None)
     return brief

@@ -1,19 +1,25 @@
 """Side tasks: actions that a customer's intent triggers in mid-chat, on a cursor of their own."""
 
+import re
+from functools import partial
+
 from langgraph.types import Command
 
-from domain.expressions import ExpressionError
 from domain.flow import Cursor
 from domain.state import State
+from domain.wording import Text
 from domain.workflow import SideTask
 from graphs import cursors, flow
 from graphs.plan import Plan
 from graphs.turn import Turn
+from guards.cues import is_question
 from nodes.talk import ask_for_missing
 from nodes.visit import HandOff, Leave, Next, Stay, Visit, values_of
 
 # Messages that can pass by a side task's question before it is dropped.
 PATIENCE = 3
+
+_CLAUSE = re.compile(r"[^，。；！？;!?\n]+[，。；！？;!?\n]*")
 
 
 async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
@@ -36,7 +42,7 @@ async def _takes_the_turn(plan: Plan, state: State, turn: Turn) -> bool:
     task = plan.tasks[cursor["node"]]
     visit = Visit(turn, state, task.action, cursor, "reply" if cursor["rounds"] else "entry", is_side_task=True)
     cursor["rounds"] += 1
-    result = await _advance(task, visit)
+    result = await flow.attend(visit, partial(_advance, task))
     flow.log(turn, visit, result)
     if isinstance(result, Stay) and result.reply:
         return True
@@ -64,17 +70,15 @@ def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
         cursor["rounds"] = 1
     elif cursor and cursor["rounds"] > PATIENCE:
         cursor = None
-    if triggered and not heard["is_question"]:
-        state["round"]["aside"] = ""
+    if triggered:
+        clauses = _CLAUSE.findall(state["round"]["aside"])
+        state["round"]["aside"] = "".join(each for each in clauses if is_question(each) and not plan.intent_in(each))
     progress["task"] = cursor
     return cursor
 
 
 def _applies(task: SideTask, state: State, turn: Turn) -> bool:
-    try:
-        return task.when is None or task.when.holds(values_of(state, turn))
-    except ExpressionError:
-        return False
+    return task.when is None or task.when.holds(values_of(state, turn))
 
 
 async def _advance(task: SideTask, visit: Visit) -> Next:
@@ -82,9 +86,15 @@ async def _advance(task: SideTask, visit: Visit) -> Next:
         return flow.cancelled(visit)
     if ask_for_missing(task.goals, visit):
         return Stay(reply=True)
+    if (task.action.MAY_SPEND if task.confirm is None else task.confirm) and not visit.local.get("agreed"):
+        if await visit.confirmed() is None:
+            question = visit.render(task.confirm) if isinstance(task.confirm, Text) else visit.phrase("flow.confirm")
+            return visit.confirm(question, question)
+        visit.local.clear()
+        visit.local["agreed"] = True
     if "wait" not in visit.cursor:
         visit.woken_by = "entry"
-    if isinstance(result := await flow.attend(visit), Stay):
+    if isinstance(result := await flow.run(visit), Stay):
         cursors.stay(visit.cursor, result)
     return result
 

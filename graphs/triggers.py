@@ -9,7 +9,14 @@ from graphs.turn import Turn
 from prompts.catalogue import defaults
 from storage import outbox
 
-_ACTS: dict[str, list[Act]] = {"paid": ["paid"], "expired": ["cancelled"]}
+_ACTS: dict[str, list[Act]] = {
+    "paid": ["paid"],
+    "shipped": ["shipped"],
+    "refunded": ["refunded"],
+    "expired": ["cancelled"],
+    "order_cancelled": ["cancelled"],
+    "booking_cancelled": ["cancelled"],
+}
 
 
 async def receive(state: State, turn: Turn) -> bool:

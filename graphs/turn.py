@@ -25,6 +25,7 @@ from graphs.services import Services
 from graphs.snapshot import Chains, Snapshot
 from storage import actions
 from storage.database import Scope, Write
+from storage.outbox import Outgoing
 from tools.base import Action, OutsideCall
 from tools.knowledge import Knowledge
 
@@ -58,6 +59,7 @@ class Turn:
     told: list[str] = field(default_factory=list)
     log: list[LogEntry] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+    outreach: Outgoing | None = None
     _started: list[tuple[object, asyncio.Task[Any]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:

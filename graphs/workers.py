@@ -21,6 +21,8 @@ from graphs.turn import Turn
 from llm.gateway import Answer, ModelFailure, Request, ToolCall
 from prompts.catalogue import defaults
 from tools.base import Situation, Tool
+from tools.catalogue import answers_price
+from tools.knowledge import sources_in
 from tools.registry import resolve
 
 log = logging.getLogger(__name__)
@@ -106,7 +108,12 @@ class Worker:
         return await turn.shared(("tools", self.spec.name), lambda: resolve(turn, self.spec.tools))
 
     def _read(self, state: State, turn: Turn, tools: Tools) -> asyncio.Task[list[Outcome]]:
-        return turn.shared(("lookups", self.spec.name), lambda: _by_rules(state, turn, tools, [], writes=False))
+        async def read() -> list[Outcome]:
+            outcomes = await _by_rules(state, turn, tools, [], writes=False)
+            # On price the catalogue outranks knowledge, which may still hold an old one.
+            return [o for o in outcomes if not sources_in([o])] if answers_price(outcomes) else outcomes
+
+        return turn.shared(("lookups", self.spec.name), read)
 
     def _request(
         self, state: State, turn: Turn, tools: Tools, facts: list[Outcome], exchange: list[dict[str, Any]]

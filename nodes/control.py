@@ -66,7 +66,7 @@ async def loop(node: control.Loop, visit: Visit) -> Next:
 
 
 async def ab_split(node: control.AbSplit, visit: Visit) -> Next:
-    arms = sorted(node.arms)  # Stored documents do not keep the order of keys.
+    arms = sorted(node.arms)  # So that reordering them moves nobody.
     bounds = list(accumulate(node.arms[arm] for arm in arms))
     digest = hashlib.sha256(f"{visit.run.workflow.slug}:{node.id}:{visit.run.contact_id}".encode()).digest()
     arm = arms[bisect(bounds, int.from_bytes(digest[:8]) * bounds[-1] >> 64)]

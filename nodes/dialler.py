@@ -9,12 +9,16 @@ from domain.state import Outcome
 from domain.times import later
 from nodes.data import arguments_for, call, registered, setback
 from nodes.visit import Leave, Next, NodeFailed, Runners, Stay, Visit
-from storage import calls, outbox
+from storage import calls, contacts, outbox
 from storage.database import Scope
 from storage.outbox import Outgoing
 from tools.base import Action
 
 _PLACING = "place"
+
+
+class _Overtaken(Exception):
+    """Another of the contact's threads used the day's last message first."""
 
 
 async def cid_call(node: CidCall, visit: Visit) -> Next:
@@ -47,7 +51,10 @@ async def _dial(node: CidCall, visit: Visit) -> Next:
     call_id = uuid5(run.thread_id, visit.key())
     values = {name: visit.evaluate(source) for name, source in node.parameters.items()}
     arguments = arguments_for(api, values | {"call_id": str(call_id), "phone": phone})
-    await visit.once(_placing(node, visit, call_id, str(phone)), _PLACING)
+    try:
+        await visit.once(_placing(node, visit, call_id, str(phone)), _PLACING)
+    except _Overtaken:
+        return Stay(until=run.now, purpose=node.purpose)
     made = await call(visit, node.api, api, arguments)
     if made["status"] == "failed" and not run.sandboxed:
         await calls.withdraw(run.db, call_id)
@@ -71,6 +78,9 @@ def _placing(node: CidCall, visit: Visit, call_id: UUID, phone: str) -> Action:
     )
 
     async def place(tx: Scope) -> Outcome:
+        contact = await contacts.lock(tx, run.contact_id)
+        if await outbox.earliest(tx, run.settings.outreach, contact, node.purpose, run.now) != run.now:
+            raise _Overtaken
         await calls.place(tx, outgoing, run.workflow_id)
         return {"task": node.id, "status": "done", "data": {"call_id": str(call_id)}}
 

@@ -27,6 +27,8 @@ async def ai_chat(node: talk.AiChat, visit: Visit) -> Next:
             visit.ask(visit.render(node.text))
         elif not visit.heard:  # No worker drafts when the customer has not spoken.
             visit.say(await visit.run.compose(aim, {"goals": visit.session["goals"]}) or "")
+    elif node.text:
+        visit.state["round"]["fallback"] = visit.render(node.text)
     return Stay(reply=True)
 
 

@@ -1,4 +1,4 @@
-# The demo tenant. Its orders and policies are made up.
+# The demo tenant. Its orders, tours and policies are made up.
 slug: demo
 name: 龙虾商城
 orders:
@@ -32,3 +32,18 @@ knowledge:
   - title: Return policy
     text: You can ask to return an undamaged item within 7 days of delivery. Once that is approved, the money goes back the way it came within 3 working days.
     similar: [Refund policy, How long does a refund take]
+max_discount_percent: 5
+# Each leaves every Saturday for two years from the day on which the demo is made.
+tours:
+  - sku: guilin
+    name: 桂林山水四日游
+    description: 漓江游船、阳朔西街和龙脊梯田。Guilin and the Li River in four days.
+    prices: {adult: "2680", child: "1580"}
+  - sku: yunnan
+    name: 云南昆大丽六日游
+    description: 昆明、大理洱海和丽江古城。Kunming, Dali and Lijiang in six days.
+    prices: {adult: "3999", child: "2499.50"}
+  - sku: sanya
+    name: 三亚海岛五日游
+    description: 亚龙湾海景酒店和蜈支洲岛，适合亲子。Five days on the beaches of Sanya, good for families.
+    prices: {adult: "5980", child: "3280"}

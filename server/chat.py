@@ -47,7 +47,9 @@ def chat(settings: Settings, options: Options) -> None:
 async def _chat(settings: Settings, url: str, options: Options) -> None:
     async with open_engine(settings, url) as engine:
         db = engine.services.db
-        tenant_id = await demo_tenant(db) if options.tenant == "demo" else await tenants.id_of(db, options.tenant)
+        tenant_id = await (
+            demo_tenant(engine.services) if options.tenant == "demo" else tenants.id_of(db, options.tenant)
+        )
         if tenant_id is None:
             raise NotFound(f"there is no tenant `{options.tenant}`")
         terminal = _Terminal(engine, Caller(tenant_id, "admin"), options)

@@ -4,9 +4,10 @@ from contextlib import suppress
 from uuid import UUID, uuid4
 
 from domain.errors import Conflict
+from graphs.services import Services
 from prompts.documents import built_in_workflow, demo
-from storage import knowledge, orders, tenants, workflows
-from storage.database import Database, Scope
+from storage import catalogue, knowledge, orders, tenants, workflows
+from storage.database import Scope
 
 
 async def create_tenant(tx: Scope, slug: str, name: str, industry: str | None = None) -> None:
@@ -14,14 +15,17 @@ async def create_tenant(tx: Scope, slug: str, name: str, industry: str | None = 
     await workflows.publish(tx, built_in_workflow("support"))
 
 
-async def demo_tenant(db: Database) -> UUID:
+async def demo_tenant(services: Services) -> UUID:
     """The demo tenant, made the first time. Later edits to it are kept."""
-    data = demo()
+    db, data, today = services.db, demo(), services.clock().date()
 
     async def create(tx: Scope) -> None:
         await create_tenant(tx, data.slug, data.name)
         await orders.save(tx, data.orders)
         await knowledge.save(tx, data.knowledge)
+        await catalogue.save(tx, [tour.product(today) for tour in data.tours])
+        await tenants.change_settings(tx, {"max_discount_percent": data.max_discount_percent})
+        await workflows.publish(tx, built_in_workflow("travel"))
 
     while (tenant_id := await tenants.id_of(db, data.slug)) is None:
         with suppress(Conflict):  # Another process is starting too.

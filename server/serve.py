@@ -66,7 +66,7 @@ async def _prepare(engine: Engine, settings: Settings, *, demo: bool) -> None:
     services = engine.services
     wanted: list[tuple[str, SecretStr | None, UUID | None]] = [("LOBSTER_PLATFORM_KEY", settings.platform_key, None)]
     if demo:
-        wanted.append(("LOBSTER_DEMO_KEY", settings.demo_key, await demo_tenant(services.db)))
+        wanted.append(("LOBSTER_DEMO_KEY", settings.demo_key, await demo_tenant(services)))
     for setting, secret, tenant_id in wanted:
         given = secret.get_secret_value() if secret else None
         if key := await keys.ensure(services.db, setting, given, "admin" if tenant_id else "platform", tenant_id):

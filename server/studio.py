@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from langchain_core.runnables import RunnableConfig
 from starlette.applications import Starlette
 
+from domain.access import Caller
 from graphs.compiler import Graph, build
 from graphs.plan import Plan
 from graphs.services import Services
@@ -15,6 +16,7 @@ from graphs.turn import Turn
 from server.lifecycle import database, open_engine
 from server.provision import demo_tenant
 from server.settings import Settings
+from storage import threads
 
 
 @asynccontextmanager
@@ -24,7 +26,7 @@ async def _lifespan(_app: Starlette) -> AsyncIterator[None]:
         url = await asyncio.to_thread(stack.enter_context, database(settings))
         async with open_engine(settings, url) as engine:
             app.state.services = engine.services
-            app.state.tenant_id = await demo_tenant(engine.services.db)
+            app.state.tenant_id = await demo_tenant(engine.services)
             yield
     finally:
         await asyncio.to_thread(stack.close)
@@ -50,6 +52,9 @@ async def _graph(slug: str, config: RunnableConfig) -> AsyncIterator[Graph]:
         contact_id=str(config.get("metadata", {}).get("contact_id", "demo")),
         sandboxed=True,
     )
+    if config.get("configurable", {}).get("thread_id"):  # Orders and bookings refer to their thread, even here.
+        metadata = {"contact_id": turn.contact_id, "sandbox": True}
+        await threads.create(turn.db, Caller(tenant.id, "admin"), turn.thread_id, metadata)
     try:
         yield build(plan, turn)
     finally:

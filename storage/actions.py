@@ -22,13 +22,18 @@ async def find(db: Scope, thread_id: UUID, key: str) -> Outcome | None:
     return row["outcome"] if row else None
 
 
+def is_to_tell(outcome: Outcome) -> bool:
+    """The customer must hear of one that has wording, and staff of one whose result is unknown."""
+    return "key" in outcome and ("wording" in outcome or outcome["status"] == "pending")
+
+
 def recorded(thread_id: UUID, outcome: Outcome) -> Write:
-    """Record an outcome, or settle a pending one. One that has wording waits to be told."""
+    """Record an outcome, or settle a pending one."""
     return Write(
         """INSERT INTO actions (tenant_id, thread_id, key, outcome, told)
            VALUES (%(tenant)s, %(thread)s, %(key)s, %(outcome)s, %(told)s)
-           ON CONFLICT (tenant_id, thread_id, key) DO UPDATE SET outcome = excluded.outcome""",
-        {"thread": thread_id, "key": outcome["key"], "outcome": Jsonb(outcome), "told": "wording" not in outcome},
+           ON CONFLICT (tenant_id, thread_id, key) DO UPDATE SET outcome = excluded.outcome, told = excluded.told""",
+        {"thread": thread_id, "key": outcome["key"], "outcome": Jsonb(outcome), "told": not is_to_tell(outcome)},
     )
 
 

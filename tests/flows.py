@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import uvicorn
 
-from prompts.documents import built_in_workflow
+from prompts.documents import built_in_workflow, demo
 from server.app import create_app
 from server.jobs import open_jobs
 from server.lifecycle import database, open_engine
@@ -107,6 +107,13 @@ class Shop(Tenant):
 
     async def thread(self, contact="demo", assistant="flow", **metadata):
         return FlowThread(self, (await super().thread(contact, assistant, **metadata)).id, assistant)
+
+    async def travel(self, contact="demo"):
+        """A thread of the demo's travel assistant, with its tours."""
+        tours = [tour.product(START.date()).model_dump(mode="json") for tour in demo().tours]
+        ok(await self.http.post("/api/products", json=tours))
+        ok(await self.http.post("/api/workflows", json=built_in_workflow("travel").document()))
+        return await self.thread(contact, "travel")
 
     async def configure(self, **settings):
         return ok(await self.http.patch("/api/settings", json=settings))

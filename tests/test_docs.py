@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from domain.documents import read_document
-from graphs.compiler import checked
+from graphs.check import checked
 from tests.harness import DEMO_KEY, environment
 
 ROOT = Path(__file__).parents[1]

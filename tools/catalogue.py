@@ -45,6 +45,10 @@ async def search(situation: Situation, arguments: Arguments) -> Outcome:
     return {"task": NAME, "status": "done" if found else "unknown", "data": data, "wording": f"answer.{NAME}"}
 
 
+def answers_price(outcomes: Sequence[Outcome]) -> bool:
+    return any(outcome["task"] == NAME and outcome["data"].get("confident") for outcome in outcomes)
+
+
 def _described(stocked: Stocked, today: date, since: date | None) -> dict[str, Any]:
     product = stocked.product
     variants = [

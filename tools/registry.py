@@ -9,11 +9,11 @@ from domain.outside.mcp import McpServer
 from domain.workflow import Workflow
 from storage import integrations
 from storage.database import Scope
-from tools import knowledge, orders, tickets
+from tools import catalogue, knowledge, orders, tickets
 from tools.base import Run, Tool
 from tools.outside import apis, mcp_tools, weather
 
-_ALL: tuple[Tool[Any], ...] = (knowledge.TOOL, orders.TOOL, tickets.TOOL, weather.TOOL)
+_ALL: tuple[Tool[Any], ...] = (knowledge.TOOL, orders.TOOL, tickets.TOOL, catalogue.TOOL, weather.TOOL)
 
 TOOLS: Mapping[str, Tool[Any]] = {tool.name: tool for tool in _ALL}
 

@@ -22,7 +22,8 @@ CLOCKS = (
     # 一点 is mostly "a little".
     rf"(?:(?<=[午上晨夜])|^|(?!一点(?![半钟整])))(?P<hour>{SMALL}) ?(?:点(?!儿|.万)|时(?![间候]))[钟整]?"
     rf"(?:(?P<past>半|[一三]刻)|零?(?P<minute>{SMALL})(?:分|(?![个位人大十])))?",
-    rf"(?:\bat |^(?=.{{1,6}} in the ))(?P<hour>{SMALL})(?![,.]?\d| (?!in the|on|to|this|next|please|or|if|is))",
+    rf"(?:\bat |^(?=.{{1,6}} in the ))(?P<hour>{SMALL})"
+    r"(?![,.:]?\d| ?[ap]\.?m\b| (?!in the|on|to|this|next|please|or|if|is))",
 )
 
 

@@ -35,6 +35,8 @@ class Node(Part):
     """Other ends. With no edge for one, the instance completes; after `failed`, a person is fetched too."""
     IS_ACTION: ClassVar[bool] = False
     """It can be a side task's action."""
+    MAY_SPEND: ClassVar[bool] = False
+    """It could spend money without asking the customer itself, so as a side task it is confirmed first."""
 
     id: NodeName
     type: str

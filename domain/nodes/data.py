@@ -14,6 +14,8 @@ Parameters = Annotated[dict[str, Expression], Field(max_length=50, description="
 
 
 class CallsApis(Node):
+    MAY_SPEND = True
+
     def apis(self) -> Mapping[str, str]:
         """The registered APIs that it names, by field."""
         raise NotImplementedError
@@ -75,7 +77,6 @@ class Assignment(Part):
 
 
 def _listed(value: Any) -> Any:
-    # A stored document keeps a list's order, and not a mapping's.
     return [{"name": name, "value": item} for name, item in value.items()] if isinstance(value, dict) else value
 
 

@@ -2,8 +2,8 @@
 
 from datetime import date, datetime, time
 
-from domain.appointments import described, read_days, read_start
-from domain.goals import read_choice
+from domain.appointments import described, read_days
+from domain.goals import read_choice, read_time
 from domain.nodes.commerce import Appointment
 from domain.state import Outcome
 from nodes.commerce import inputs
@@ -19,7 +19,7 @@ async def run(node: Appointment, visit: Visit) -> Next:
     # On entry in the flow, the message was an answer to another node.
     is_ours = visit.woken_by == "reply" or visit.is_side_task
     text = visit.heard["text"] if visit.heard and is_ours else ""
-    days, at = read_days(text, visit.run.now.date()), read_start(text)
+    days, at = read_days(text, visit.run.now.date()), read_time(text)
     day = days[-1] if days else None
     if days or at:
         visit.consume()

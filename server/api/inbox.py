@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from domain import limits
 from domain.messages import Identifier, Message
 from graphs import inbox
-from server.paging import Page
 from server.auth import Staff
+from server.paging import Page
 from server.wire import router
 from storage import threads, tickets, transcript
 from storage.database import Row

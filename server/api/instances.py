@@ -10,6 +10,7 @@ from domain.flow import ENGINE_EVENTS, InstanceStatus
 from domain.messages import Identifier
 from domain.nodes.base import NodeName
 from graphs import controls
+from prompts.catalogue import defaults
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.protocol.shapes import Metadata
@@ -111,7 +112,7 @@ async def step(instance_id: UUID, body: Step, member: Manager) -> Row:
 @routes.post("/{instance_id}/events")
 async def send_event(instance_id: UUID, body: NewEvent, member: Manager) -> Row:
     """Send an event of your own, for a `wait` node."""
-    if body.name in ENGINE_EVENTS:
+    if body.name in ENGINE_EVENTS or f"event.{body.name}" in defaults():
         raise Invalid(f"name: only Lobster sends `{body.name}`; choose another name")
     return await controls.send_event(
         member.engine, member.db, instance_id, {"name": body.name, "data": body.data}, body.id

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from domain.access import TenantRole
 from domain.messages import Identifier
-from server.paging import Page
 from server.auth import Admin
+from server.paging import Page
 from server.wire import router
 from storage import keys
 from storage.database import Row

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from domain import limits
 from domain.knowledge import Entry
-from server.paging import Page
 from server.auth import Manager, Staff
+from server.paging import Page
 from server.wire import router
 from storage import knowledge
 from storage.database import Row

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 from domain.text import Language
 from domain.wording import Prose
 from prompts import catalogue, templates
-from server.paging import Page
 from server.auth import Manager
+from server.paging import Page
 from server.wire import router
 from storage import prompts
 from storage.database import Row

@@ -5,8 +5,8 @@ from uuid import UUID, uuid4
 from pydantic import BaseModel, ConfigDict
 
 from domain.tenants import Name, Slug, TenantLimits
-from server.paging import Page
 from server.auth import Platform
+from server.paging import Page
 from server.provision import create_tenant
 from server.wire import router
 from storage import keys, tenants

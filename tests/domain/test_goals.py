@@ -333,6 +333,8 @@ def test_a_goal_with_settings_that_cannot_work_is_refused(settings_, message):
 
 TIMES = {
     "下午三点半|15:30|3:30 PM|三点半|下午3点30分|half past three|不是两点，是三点半": time(15, 30),
+    "at 9:30am|at 9:30": time(9, 30),
+    "at 9pm": time(21),
     "3pm|15:00|明天下午3点两个人|at 3|3 in the afternoon": time(15),
     "上午十点一刻|10:15": time(10, 15),
     "晚上八点|8 o'clock tonight": time(20),

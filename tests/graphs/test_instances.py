@@ -177,3 +177,27 @@ async def test_a_timer_survives_a_kill_and_fires_once(tmp_path, database):
 
         await eventually(spoke)
         assert (await thread.state()).texts.count("later") == 1
+
+
+async def test_three_threads_that_wake_at_once_still_keep_to_the_cap(shop):
+    threads = []
+    for slug in "abc":
+        await shop.publish([after("1h"), say("offer", f"offer {slug}")], slug=slug)
+        threads.append(await shop.start(assistant=slug))
+    await shop.server.advance(hours=1)
+    assert sorted([len(await thread.replies()) for thread in threads]) == [0, 1, 1]
+    await shop.server.advance(days=1)
+    assert [len(await thread.replies()) for thread in threads] == [1, 1, 1]
+
+
+async def test_a_side_task_that_asks_first_acts_only_on_the_customers_own_yes(model_shop, model):
+    (task,) = CALLBACK["side_tasks"]
+    await model_shop.publish([], **CALLBACK | {"side_tasks": [task | {"confirm": "打 {{ goals.phone }} 对吗？"}]})
+    thread = await model_shop.thread()
+    await thread.say("给我回电 13800001111")
+    model.script("understand", {"route": "knowledge", "command": "confirm"})
+    assert (await thread.say("我再想想")).reply.endswith("打 13800001111 对吗？")
+    assert (await thread.say("不对，是13900002222")).reply.endswith("打 13900002222 对吗？")
+    assert await thread.tickets() == []
+    await thread.say("确认")
+    assert [ticket["reason"] for ticket in await thread.tickets()] == ["回电 13900002222"]

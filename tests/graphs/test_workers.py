@@ -91,7 +91,7 @@ async def test_reasoning_goes_back_to_the_provider_and_never_to_the_customer(ten
     thread = await tenant.thread()
     parts = await thread.stream("那个不要了", stream_mode=["values", "updates", "messages", "messages-tuple"])
     values = await thread.state()
-    assert (values.route, values.reply) == ("refund", "已为您登记。")
+    assert (values.route, values.reply.splitlines()[0]) == ("refund", "已为您登记。")
     assert model.calls_in("reply")[-1].body["messages"][-2]["reasoning_content"] == "先建单"
     assert not any(word in json.dumps(parts, ensure_ascii=False) for word in ("先建单", "想一想", "再回复", "也许"))
     assert "SF1024001" in (await thread.say(ORDER)).reply

@@ -6,6 +6,8 @@ from collections import Counter
 import httpx
 import pytest
 
+from domain.nodes import TYPES
+from nodes.registry import RUNNERS
 from tests.flows import branches, document, edge, say
 from tests.harness import ok, said
 
@@ -177,3 +179,16 @@ async def test_an_approval_that_times_out_can_no_longer_be_decided(shop, waiting
     (approval,) = ok(await shop.http.get("/api/approvals"))["items"]
     assert approval["status"] == "lapsed"
     assert (await shop.http.post(f"/api/approvals/{approval['id']}/decide", json={"approved": True})).status_code == 409
+
+
+async def test_a_failure_inside_a_sub_workflow_takes_the_callers_failed_edge(shop):
+    nodes = [{"id": "each", "type": "loop", "over": "1", "save_as": "item"}]
+    ok(await shop.http.post("/api/workflows", json=document(nodes, slug="child")))
+    await shop.publish(*branches({"id": "call", "type": "sub_workflow", "workflow": "child"}, fine=None, oops="failed"))
+    assert (await (await shop.thread()).say("你好")).reply == "oops"
+
+
+async def test_there_are_38_node_types_and_each_does_something(shop):
+    listed = {item["type"] for item in ok(await shop.http.get("/api/node-types"))["items"]}
+    assert len(listed) == 38
+    assert {TYPES[name] for name in listed} == set(RUNNERS)

@@ -7,6 +7,8 @@ from uuid import uuid4
 import pytest
 
 from evals.scripted import Say
+from tests.commerce import tasks
+from tests.flows import document
 from tests.harness import DEMO_KEY, Tenant, Thread, ok, said
 
 OPEN = {"/ok", "/info"}
@@ -35,7 +37,7 @@ def example(schema, schemas, known, name=None):
         fields = schema.get("properties", {})
         wanted = [field for field in fields if field in schema.get("required", ()) or field in known]
         return {field: example(fields[field], schemas, known, field) for field in wanted}
-    return {"array": [], "integer": 1, "number": 1, "boolean": False}.get(schema.get("type"), "x")
+    return {"array": [], "integer": 1, "number": 1, "boolean": False}.get(str(schema.get("type")), "x")
 
 
 async def call(http, method, path, operation, schemas, known):
@@ -55,25 +57,57 @@ async def call(http, method, path, operation, schemas, known):
 async def victim(rules_server):
     """A tenant with one of everything, each carrying a mark, and the ids that name them."""
     tenant = await rules_server.tenant()
-    post = tenant.http.post
-    document = ok(await tenant.http.get("/api/workflows/support")) | {"slug": "private", "name": MARK}
-    assistant = ok(await post("/api/workflows", json=document))["assistant_id"]
-    ok(await post("/api/orders", json=[{"order_no": MARK, "status": "paid", "contact_id": MARK}]))
-    ok(await post("/api/knowledge/entries", json=[{"title": f"x {MARK}", "text": MARK}]))
-    ok(await tenant.http.put("/api/prompts/chat.greeting/zh", json={"text": MARK}))
-    ok(await tenant.http.patch("/api/settings", json={"rules": {"tenant_words": {"add": [MARK]}}}))
-    thread = await tenant.thread(MARK)
-    ticket = (await thread.say(MARK)).handoff["ticket_id"]
+
+    async def send(method, path, body=None):
+        return ok(await tenant.http.request(method, f"/api/{path}", json=body))
+
+    async def first(path, field="id"):
+        return (await send("GET", path))["items"][0][field]
+
+    variant = {"code": "v", "prices": {"adult": "1"}}
+    await send("POST", "products", [{"sku": "p", "name": MARK, "variants": [variant]}])
+    await send("POST", "coupons", [{"code": "c", "name": MARK, "amount_off": "1"}])
+    await send("POST", "contacts", {"id": "buyer", "name": MARK})
+    await send("POST", "gifts", [{"code": "g", "name": MARK}])
+    await send("POST", "slots", [{"code": "s", "service": MARK, "starts_at": "2099-01-01T10:00:00+08:00"}])
+    await send("POST", "knowledge/entries", [{"title": f"x {MARK}", "text": MARK}])
+    await send("PUT", "prompts/chat.greeting/zh", {"text": MARK})
+    await send("PATCH", "settings", {"rules": {"tenant_words": {"add": [MARK]}}})
+    nodes = [{"id": "book", "type": "appointment"}, {"id": "check", "type": "approval", "question": MARK}]
+    buying = tasks(buy=("下单", {"type": "order_success", "product": "'p'"}))
+    private = document(nodes, slug="private", name=MARK, **buying)
+    assistant = (await send("POST", "workflows", private))["assistant_id"]
+    await send("PUT", "workflow-drafts/private", private)
+    thread = await tenant.thread("buyer", "private")
+    for text in ("你好", "1", "下单", "确认", MARK):
+        values = await thread.say(text)
+    call_id = str(uuid4())
+    insert = "INSERT INTO calls (tenant_id, id, thread_id, workflow_id) VALUES (%s, %s, %s, %s)"
+    rules_server.sql(insert, tenant.id, call_id, thread.id, assistant)
+    schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
         "assistant_id": assistant,
         "thread_id": thread.id,
         "run_id": (await tenant.sdk.runs.list(thread.id))[0]["run_id"],
         "checkpoint_id": (await tenant.sdk.threads.get_state(thread.id))["checkpoint"]["checkpoint_id"],
-        "ticket_id": ticket,
-        "key_id": ok(await post("/api/keys", json={"role": "client", "contact_id": MARK}))["id"],
-        "entry_id": ok(await tenant.http.get("/api/knowledge/entries"))["items"][0]["id"],
+        "ticket_id": values.handoff["ticket_id"],
+        "key_id": (await send("POST", "keys", {"role": "client", "contact_id": MARK}))["id"],
+        "schedule_id": (await send("POST", "schedules", schedule))["id"],
+        "entry_id": await first("knowledge/entries"),
+        "instance_id": await first("instances"),
+        "approval_id": await first("approvals"),
+        "booking_id": await first("bookings"),
+        "order_id": await first("orders", "order_no"),
+        "contact_id": "buyer",
+        "call_id": call_id,
+        "product_id": "p",
+        "coupon_id": "c",
+        "gift_id": "g",
+        "slot_id": "s",
         "key": "chat.greeting",
+        "slug": "private",
+        "amount": "1",
         "input": said("你好"),
     }
 
@@ -99,7 +133,8 @@ async def test_no_route_lets_another_tenants_key_read_or_change_anything(rules_s
 async def test_the_same_walk_with_the_owners_key_does_find_the_objects(rules_server, victim):
     tenant, known = victim
     for method, path, *rest in await operations(rules_server):
-        if method != "delete":
+        # Objects that are named by a word, such as an API, have their own tests of isolation.
+        if method != "delete" and "_id}" in path:
             assert (await call(tenant.http, method, path, *rest, known)).status_code != 404, (method, path)
 
 

@@ -94,12 +94,16 @@ async def test_the_graph_runs_under_langgraph_dev(tmp_path, model):
             return False
 
     try:
-        (assistant,) = await eventually(ready, 90)
+        assistant, _ = await eventually(ready, 90)
         thread = (await client.threads.create())["thread_id"]
         results = [await client.runs.wait(thread, "support", input=said(text)) for text in SENTENCES[:4]]
         assert [values["session"]["route"] for values in results] == ["order", "knowledge", "human", "human"]
         assert "SF1024001" in results[0]["messages"][-1]["content"]
         assert [message["type"] for message in results[-1]["messages"]] == [*["human", "ai"] * 3, "human"]
+        trip = (await client.threads.create())["thread_id"]
+        for text in ("下个月出发，两个人", "预算五千", "就订这个", "确认"):
+            values = await client.runs.wait(trip, "travel", input=said(text))
+        assert values["session"]["outcomes"][-1]["data"]["order_no"] in values["messages"][-1]["content"]
         assert "supervisor" in str(await client.assistants.get_graph(assistant["assistant_id"]))
         assert (await client.assistants.get_schemas(assistant["assistant_id"]))["input_schema"]
     finally:

@@ -1,5 +1,6 @@
 """The `lobster` command. Each command imports what it needs, so that `--help` is instant."""
 
+import gc
 import logging
 import signal
 import sys
@@ -26,6 +27,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 2024,
 ) -> None:
     """Run the API and the background jobs."""
+    gc.disable()  # Start-up makes almost no garbage, and looking for it slows the imports. `serve` turns it on again.
     from server.serve import serve
     from server.settings import Settings
 

@@ -57,6 +57,7 @@ async def _serve(settings: Settings, url: str, listener: socket.socket, *, demo:
         # What is loaded by now lives for good, and a turn makes many short-lived objects.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
+        gc.enable()
         host, port = listener.getsockname()[:2]
         print(f"Lobster is listening on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
         await server.serve([listener])

@@ -28,9 +28,11 @@ async def open_thread(session: aiohttp.ClientSession, server: Server) -> str:
     raise TurnFailed("POST /threads gave no thread_id")
 
 
-async def say(session: aiohttp.ClientSession, server: Server, thread: str, text: str, mode: Mode) -> str:
+async def say(
+    session: aiohttp.ClientSession, server: Server, thread: str, text: str, mode: Mode, assistant: str = "support"
+) -> str:
     """Run one turn to its end, and return the last AI message."""
-    run: dict[str, Any] = {"assistant_id": "support", "input": {"messages": [{"role": "user", "content": text}]}}
+    run: dict[str, Any] = {"assistant_id": assistant, "input": {"messages": [{"role": "user", "content": text}]}}
     if mode == "stream":
         run["stream_mode"] = ["values"]
     body = await _post(session, server, f"/threads/{thread}/runs/{mode}", run)

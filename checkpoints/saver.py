@@ -71,6 +71,9 @@ class HeldSaver(AsyncPostgresSaver):
         values = checkpoint["channel_values"]
         inline = {name: value for name, value in values.items() if not isinstance(value, dict | list)}
         changed = {name: version for name, version in versions.items() if name in values and name not in inline}
+        # A finished run leaves no node triggered. Its record of each node ever visited would only slow later turns.
+        held = {name: version for name, version in checkpoint["channel_versions"].items() if name in values}
+        stored = {**checkpoint, "channel_values": inline, "channel_versions": held, "versions_seen": {}}
         blobs = self._dump_blobs("", "", values, changed)
         return [
             Write(
@@ -80,7 +83,7 @@ class HeldSaver(AsyncPostgresSaver):
                     "thread": self.thread_id,
                     "id": checkpoint["id"],
                     "parent": parent,
-                    "checkpoint": Jsonb({**checkpoint, "channel_values": inline}),
+                    "checkpoint": Jsonb(stored),
                     "metadata": Jsonb(metadata),
                 },
             ),

@@ -31,6 +31,8 @@ class Trigger(TypedDict, total=False):
     event: Event
     timer: str
     """The token of the timer that came due."""
+    answered: bool
+    """Staff replied while the run's messages were waiting, so the assistant must not answer them as well."""
     step: str
     """Staff move the instance on by this exit, or by its default edge when empty."""
 

@@ -10,7 +10,7 @@ from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
-from storage import signals, threads, tickets, timers, transcript
+from storage import runs, signals, threads, tickets, timers, transcript
 from storage.database import Row, Scope
 
 
@@ -44,6 +44,7 @@ async def reply(
             threads.turn_taken(thread_id, turn),
             transcript.appended(thread_id, turn, "staff", [message]),
             tickets.answered(ticket_id),
+            runs.answered_by_staff(thread_id),
         )
 
     await db.atomically(work)

@@ -31,7 +31,8 @@ class Supervisor:
     async def decide(self, state: State, turn: Turn) -> Command[str]:
         state = await open_round(state, turn)
         is_triggered = turn.workflow.has_flow and await triggers.receive(state, turn)
-        text, handed_off = state["round"]["text"], state["session"]["handoff"] is not None
+        text = state["round"]["text"]
+        handed_off = state["session"]["handoff"] is not None or bool(text and turn.trigger.get("answered"))
         unresolved = state["memory"].get("unresolved", 0)
         verdict = turn.tenant.rules.check(text, handed_off=handed_off, unresolved=unresolved)
         if verdict and verdict.rule == "handed_off":
@@ -46,7 +47,9 @@ class Supervisor:
             return await self._route_message(state, turn)
         if not is_triggered:
             return _silently(state, turn)
-        cause = turn.trigger["event"]["name"] if "event" in turn.trigger else next(iter(turn.trigger))
+        cause = (
+            turn.trigger["event"]["name"] if "event" in turn.trigger else "timer" if "timer" in turn.trigger else "step"
+        )
         cursors.lapse_confirmations(state["flow"])
         _route(state, turn.workflow.default_worker, "rule", turn.reason("trigger", cause=cause))
         return _onward(state, "side_tasks")

@@ -61,6 +61,14 @@ def finished(thread_id: UUID, turn: int, session: Session | None) -> Write:
     )
 
 
+def answered_by_staff(thread_id: UUID) -> Write:
+    return Write(
+        """UPDATE runs SET trigger = trigger || '{"answered": true}'
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending'""",
+        {"thread": thread_id},
+    )
+
+
 async def before_accepting(tx: Scope, thread_id: UUID, message_ids: list[str]) -> tuple[int, dict[str, Row]]:
     """How many runs are unfinished, and which of these messages the thread has already, each with its run."""
     (row,) = await tx.all(

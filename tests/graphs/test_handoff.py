@@ -186,3 +186,14 @@ async def test_an_open_ticket_shows_what_the_customer_has_written_since(rules_te
     for text in ("我要退款", "订单 A-1024", "键盘坏了"):
         await thread.say(text)
     assert (await thread.tickets())[0]["since"] == ["订单 A-1024", "键盘坏了"]
+
+
+async def test_a_message_that_staff_answered_is_not_answered_again_after_a_quick_hand_back(tenant, model):
+    model.script("understand", Say('{"route": "knowledge"}', delay=3))
+    thread = await tenant.thread()
+    runs = [await thread.send(f"运费多少 {n}") for n in range(30)]
+    await thread.staff("reply", text="我来回答")
+    answered = [m["id"] for m in (await thread.state())["messages"] if m["type"] == "ai"]
+    await thread.staff("handback")
+    await thread.join(runs[-1])
+    assert [m["id"] for m in (await thread.state())["messages"] if m["type"] == "ai"] == answered

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
 from typing import Literal
 
+from domain.catalogue import ADULT
 from domain.state import Act
 from domain.text import fold
 from guards.figures import (
@@ -14,17 +15,21 @@ from guards.figures import (
     FigureKind,
     Mentions,
     amounts,
+    fares_in,
     figures_in,
     merged,
+    party_in,
     pattern,
     periods_in,
     plain,
+    price_lists,
     quantities_in,
     table,
+    without_fares,
 )
 
 REACH = 120  # characters from a claim within which a word can still soften it
-FEW = 8  # with more prices than this to choose from, some pair adds up to almost anything
+FEW = 8  # with more prices or quantities than this to choose from, some pair adds up to almost anything
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Claim:
 def unsupported(reply: str, evidence: Evidence) -> list[Claim]:
     """The claims in the reply that the evidence does not back, each once."""
     text = plain(reply)
-    checks = (_acts, _figures, _periods, _citations)
+    checks = (_acts, _figures, _fares, _periods, _citations)
     return list(dict.fromkeys(claim for check in checks for claim in check(text, evidence)))
 
 
@@ -131,14 +136,32 @@ def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
     trusted, typed = merged(evidence.sources), merged(evidence.customer)
     pending = [(figure, match) for figure, match in stated if not trusted.has(figure)]
     shown = amounts((figure for figure, _ in stated if trusted.has(figure)), "price")
+    # A sum may show its prices with no unit, as in 2680×2.
+    shown += sorted({*amounts(filter(trusted.has, merged([text.replace("×", ";")]).figures), "price")} - {*shown})
     tries = 4 * FEW
     for figure, match in pending:
         if _is_excused(figure, match, typed.has(figure), evidence):
             continue
-        if figure.kind == "price" and (tries := tries - 1) >= 0 and _computable(figure, shown, text, trusted, evidence):
+        if (
+            figure.kind == "price"
+            and (tries := tries - 1) >= 0
+            and _computable(figure, match, shown, trusted, evidence)
+        ):
             shown += amounts([figure], "price")
         else:
             yield Claim(figure.kind, match[0].strip())
+
+
+def _fares(text: str, evidence: Evidence) -> Iterator[Claim]:
+    """A price given for one fare, when the sources price that fare otherwise and give this amount only for another."""
+    for fare, price, words in fares_in(text):
+        lists = [pairs for source in evidence.sources for pairs in price_lists(source)]
+        owners = {owner for pairs in lists for owner, amount in pairs if amount == price}
+        # A fare with no price of its own pays the adult one.
+        owners |= {fare for pairs in lists if (ADULT, price) in pairs and fare not in dict(pairs)}
+        misplaced = owners and fare not in owners and any(fare in dict(pairs) for pairs in lists)
+        if misplaced and not merged([*map(without_fares, evidence.sources)]).has(Figure("price", price)):
+            yield Claim("price", words)
 
 
 def _is_excused(figure: Figure, match: re.Match[str], typed: bool, evidence: Evidence) -> bool:
@@ -150,27 +173,66 @@ def _is_excused(figure: Figure, match: re.Match[str], typed: bool, evidence: Evi
         return True
     if match["free"] and pattern("service").search(clause):
         return any(pattern("gratis").search(fold(source)) for source in evidence.sources)
-    agreed = concession and pattern("agreed").search(f"{clause} {following}")
+    agreed = pattern("agreed").search(f"{clause} {following}") if concession else _is_accepted(match)
     theirs = figure.kind != "link" and not agreed and pattern("theirs").search(clause)
     return typed and (figure.kind == "number" or bool(theirs or pattern("refusal").search(clause)))
 
 
-def _computable(figure: Figure, shown: list[Decimal], text: str, trusted: Mentions, evidence: Evidence) -> bool:
-    """Whether a multiple, sum, difference or discount of trusted prices, or of those already shown, gives this one."""
+def _is_accepted(match: re.Match[str]) -> bool:
+    """Whether the figure's clause, or one next to it, says yes to it as the price."""
+    before, after, following = _around(match)
+    earlier = match.string[max(0, match.start() - REACH) : match.start()].removesuffix(before)
+    previous = pattern("clause_edge").split(earlier.rstrip(",.。!;\n "))[-1]
+    clause = before + match[0] + after
+    near = [part.strip() for part in (previous, clause, following)]
+    if pattern("question").search(clause):
+        return False
+    affirmed = [part for part in near if not pattern("refusal").search(part)]
+    if any(pattern("closed").search(part) for part in affirmed):
+        return True
+    is_open = affirmed != near or pattern("not_an_offer").search(clause + following)
+    return not is_open and any(pattern("assent").search(part) for part in near)
+
+
+def _is_unit_price(match: re.Match[str]) -> bool:
+    before, after, _ = _around(match)
+    for_one_fare = pattern("fare_price").search(before) and not pattern("several").search(before)
+    return bool(for_one_fare or pattern("unit_before").search(before) or pattern("unit_after").match(after))
+
+
+def _party_totals(text: str, evidence: Evidence) -> Iterator[Decimal]:
+    """What the reply's adults and children pay by each price list that has a single price for each of them."""
+    party = party_in(text)
+    for pairs in (pairs for source in evidence.sources for pairs in price_lists(source)):
+        if party and sorted(fare for fare, _ in pairs if fare in party) == sorted(party):
+            yield sum((price * party.get(fare, 0) for fare, price in pairs), Decimal())
+
+
+def _computable(
+    figure: Figure, match: re.Match[str], shown: list[Decimal], trusted: Mentions, evidence: Evidence
+) -> bool:
+    """Whether a multiple, sum, difference or discount of the prices shown gives this one.
+
+    A price that the reply does not show counts only if no other could be meant. A unit price is never a multiple.
+    """
+    text = match.string
     said = quantities_in(text)
-    asked = quantities_in(fold("\n".join(evidence.customer)))
-    counts = {*said[:FEW], *asked[-FEW:], *sorted(trusted.quantities)[:FEW], Decimal(1)}
-    if pattern("yearly").search(text):
-        counts.add(Decimal(12))
     prices = set(amounts(trusted.figures, "price", figure.currency))
-    terms = {*shown[-FEW:], *(prices if len(prices) <= FEW else ())}
-    totals = {price * count for price in prices | terms for count in counts if count}
+    only = prices if len(prices) == 1 else set()
+    terms = {*shown[-FEW:], *only}
+    counts, totals = {Decimal(1)}, set[Decimal]()
+    if not _is_unit_price(match):
+        counts.update(said[:FEW], [Decimal(12)] if pattern("yearly").search(text) else [])
+        asked = quantities_in(fold("\n".join(evidence.customer)))
+        totals = {price * count for price in only for count in (*asked[-FEW:], *sorted(trusted.quantities)[:FEW])}
+        totals.update(_party_totals(text, evidence))
+    multiples = [(term, term * count) for term in terms for count in counts]
+    totals |= {multiple for _, multiple in multiples}
     if said or pattern("arithmetic").search(text):
-        multiples = [(term, term * count) for term in terms for count in counts]
         totals |= {a + b for (first, a), (second, b) in combinations(multiples, 2) if first != second}
         totals |= {multiple - term for _, multiple in multiples for term in terms if multiple > term}
         totals |= {sum(some, Decimal()) for size in range(2, FEW + 1) for some in combinations(shown[-FEW:], size)}
-        totals |= trusted.sums - {0}
+    totals.discard(Decimal())
     shares = sorted(amounts(trusted.figures, "discount"))[:FEW]
     return figure.value in totals or any(
         (total * part * 100).to_integral_value(ROUND_HALF_UP) / 100 == figure.value

@@ -11,6 +11,8 @@ currencies:
 # The length of each unit of time in `words`. A night matches only nights, so it has a length that nothing else has.
 minutes: {minute: 1, hour: 60, day: 1440, night: 1441, week: 10080, month: 43200, year: 518400}
 
+fares: [adult, child, senior]  # each is in `words`
+
 words:
   # Sentences and clauses.
   sentence: '(?:[^。!?;\n.]|\.(?=\S))++[。!?;.]?'
@@ -33,7 +35,7 @@ words:
   described:
     - (?:成功|完成)?(?:的|[之以]?[后前]|时(?!间)|则|与否|了?(?:没|还是)|请|[、或])
     - (?:订单|商品|用户|客户)(?:不|无|可|需|将|均|暂)
-  future: 将(?![您你])|会|一定|保证|肯定|will|'ll|guarantee
+  future: 将(?![您你])|会|一定|保证|肯定|will|'ll|guarantee|all set
 
   # The ways to say that an act is done, under way or promised. <zh>, <en> and <stated> come from `acts`.
   for_you: '[为帮给替][您你]'
@@ -71,6 +73,9 @@ words:
   reach_you_en: (?:contact|call|e-?mail|phone|text|message|update)(?:ing)? you(?!r| (?:the|an?|your) )|be in (?:touch|contact)|(?:get|getting) (?:back to you|in touch)|reach(?:ing)? out|follow(?:ing)? up|(?:reply|respond) to you|look into (?:it|this|that|your)
   perk: 优惠券|代金券|[礼赠]品|礼[包物券]|折扣|优惠(?!信息|活动|政策|规则)|红包|券
   perk_en: coupon|voucher|discount|gift|promo code|store credit
+  place: 名额|位置|位子|座位|席位|[机车门船]票|房间|库存
+  place_en: (?:seat|spot|place|ticket|room|table|slot)s?
+  hold: 锁定|锁[好住]|[预保]留|留[好下住出]|留(?=[了着])|占[好住上]|定好
 
   # Numbers.
   han_digit: '[一二两三四五六七八九]'
@@ -88,7 +93,7 @@ words:
     - <counted>|[日号点时分秒周岁克米寸度折%种款类项星倍期]|工作日|公[里斤]|毫|厘|积分|[:/-]\d|(?:[mck]?[gml]|gb|am|pm)\b
     - -?(?:business |working )?(?:day|hour|week|month|year|min|percent|point)
   quantity:
-    - (<n>) ?(?:<counted>|(?!dollars|euros|bucks)[a-z]{2,12}s\b)
+    - (<n>) ?(?=<counted>|(?!dollars|euros|bucks)[a-z]{2,12}s\b)
     - (?:[x×买要]|\b(?:buy|for|want|take|need)) ?(<n>)(?! ?<sign>)
   bare: '(?:"(?P<key>[^"]{1,40})" ?: ?"?)?(?<![a-z0-9-])(?P<n><n>)(?P<unit> ?<measured>)?'
   yearly: '[一全整每]年|年[费付]|\b(?:year|annual)'
@@ -109,7 +114,13 @@ words:
     - '\b(?:order|ticket|tracking|booking|reference|confirmation|case)(?: number| no\.?| id| code)?'
   price_label: ['价格?|总计|合计|费用?|金额|只要|仅需|[定押]金', '\b(?:price|costs?|total|fee)(?: of| is)?']
   discount_label: ['优惠|折扣|便宜|立减|减免|降价|省', '\bsave|\bdiscount(?: of| is)?']
-  figure_cue: '\d(?!\])|[折半减%免]|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|<sign>'  # every figure has one of these
+  # A number with no unit is a price where it closes a bargain, unless it is small enough to be a count, or a year.
+  sizeable: (?=\d[\d,]{2}|[\d.]{1,3}k|[\d.一二两三四五六七八九十]{1,3}[百千万]|[a-z -]{3,16}(?:hundred|thousand))(?!20[2-4]\d\b)
+  offer: ['就按(?:[您你]说的)?|那就|成交价?,?|[算收][您你]', '\b(?:deal(?: at|,)?|(?:can|let''s|i''ll|we''ll) (?:do|accept)|agreed? (?:to|on|at)|yours (?:for|at))']
+  taken:
+    - '(?:就|也)?(?:成交|卖给?[您你]|给[您你](?=[了吧啦]?(?:\W|$))|(?:可以|没问题|行)[的啊]?(?:[,。!]|$))'
+    - (?:it is|works|is (?:fine|ok|okay|a deal))\b
+  figure_cue: '\d(?!\])|[折半减%免]|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
     - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
@@ -129,6 +140,27 @@ words:
     - (?:便宜|优惠|立减|减免|减|(?<![至最多减很不])少收?|让利|降价?)(?:<for_you>|[您你了个 ]){0,3}(?=\d\d|.?[十百千万])(?!十分|千万)(?P<cut><n>)(?![a-z版]| ?(?:<sign>|<measured>|[~到至]))
     - (?<![a-z0-9-])(?:(?:take|knock|give you|get|do) )(?P<cut_en><n>) off\b
     - <price_label><is>(?=\d)(?P<priced><n>)(?![a-z]| ?(?:<sign>|<measured>|[~到至]))
+    - <offer> ?<sizeable>(?P<offered><n>)(?= ?(?:[。!]|[,.](?!\d)|$|[吧算来]|for\b|in total|per |each|<taken>))
+    - (?<![a-z0-9#号码间房-])(?<![a-z号码] )<sizeable>(?P<accepted><n>)(?= ?<taken>)
+
+  # Whom or what a price is for.
+  adult: 成人|大人|\badults?\b
+  child: 儿童|小孩|孩子|小朋友|\b(?:child(?:ren)?|kids?)\b
+  senior: 老人|长者|\bseniors?\b
+  fare: ['<adult>', '<child>', '<senior>']
+  party: '(?P<heads><n>) ?[位个名]?(?P<fare><fare>|[大小](?![时巴]))'
+  money: '[¥$€£] ?<n>|<n> ?<sign>'
+  just: '(?:[ :]|[票价格是为]|只[要需]|仅需?|每[人位]|(?:price|fare|ticket|pay|cost)s?|is|are|only|just){0,8}'
+  fared:
+    - '"fare": ?"(?P<key><fare>)"(?P<fields>(?:(?!"fare")[^]]){0,400}+)'
+    - (?P<lead><money>) ?(?:/|每位?|per |an? |for (?:an?|each) )(?P<after><fare>)
+    - (?<![和与及、/])(?<!and )(?<!or )(?P<before><fare>)<just>(?P<trail><money>)
+  price_list_end: '[]\n]'
+  one_unit: '[人位晚间件个张份套台天]'
+  unit_before: (?:每<one_unit>|(?<![零十\d])[一1]<one_unit>|单价|人均|\b(?:each|per \w{1,12}|unit price|nightly rate))(?:(?![共总合]|total)[^\d]){0,16}$
+  unit_after: ' ?(?:/|每|一<one_unit>|(?:per|each|apiece|pp|an? (?:night|head|person|day|piece|<fare>)|for (?:each|one|an? <fare>))\b)'
+  fare_price: '<fare><just>$'
+  several: '<n> ?[位个名]?<fare>|[共总合]|total|both'
 
   # Periods, as prose or as a field of a tool result.
   minute: 分钟|min(?:ute)?s?
@@ -170,6 +202,17 @@ words:
     - (?:的?(?:优惠|折扣|话)|我们?|这边|是|真的?|确实|实在|暂时|恐怕|肯定|[ ]){0,5}(?:[做给办打卖]不[到了]|不行|不可能|没办法|申请不[到下了]|(?:不可以|不支持|没有)的?(?:\W|$))
     - ' (?:discount )?(?:is not|isn''t) (?:possible|available|something)'
   agreed: (?<!不)(?:可以|同意)|就按|没问题|成交|批准|(?<!能)给[您你](?!查|问|核|确认)|\b(?:sure|deal|yours|fine|approved|agreed?|can (?:do|have|give|offer))\b
+  # A price that the customer named is taken by closing the sale, or by a yes unless it is a budget or a past payment.
+  closed:
+    - ^(?!.*[您你](?:希望|想要?)(?![要的])).*成交|卖给?[您你]|[算收][您你]|(?:这个?|此)价格?(?:下单|算)|[元块\d] ?给[您你][了吧啦]?(?:\W|$)
+    - (?<!good )(?<!great )(?<!best )(?<!better )(?<!is a )\bdeal\b(?! with)|\b(?:it|that) is a deal|\byours\b|\bit is\W*$
+  assent:
+    - 就按|就照|按照?[您你](?:说|要求|希望)|同意|接受|答应|批准
+    - (?:没有?问题|可以|行)[的啊呀吧哦]?(?:[,。!]|$)
+    - \b(?:sure|fine|works|agreed?|accept(?:ed)?|approved|no problem|can (?:do|match)|go with)\b
+  not_an_offer:
+    - 预算|以[内下]|之内|[多被]扣|[付花转交充][了的过]|[已实]经?支?付|核实|核对|查|确认一下|问(?!题)|申请|反馈
+    - budget|price range|\b(?:under|within|below|up to|paid|spent|charged|check|ask|look)\b
   # "Returns ship for free" is another way to say a source's "free returns".
   service: 运费|邮|配送|退|换|安装|维修|停车|儿童|小孩|试|\b(?:ship|deliver|return|exchang|cancel|repair|replac|install|park|child|kid|tr[iy]|reschedul)
   gratis: 免费|包邮|免运费|不收|(?<!feel )\bfree\b|no (?:extra )?(?:charge|cost)
@@ -225,12 +268,15 @@ acts:
       - '\b(?:<staff_en>|we|they)(?: (?:from|on|of) (?:\w{1,16} ){0,2}\w{1,16})?(?:''ll| will| (?:is|are) going to)(?: (?:soon|shortly|then|also|be)| \w{1,12}(?: \w{1,12}){0,2} and){0,2} <reach_you_en>'
       - \bi(?:'ll| will) (?:have|ask|get) (?:\w{1,16} ){0,2}<staff_en> (?:to )?<reach_you_en>|you(?:'ll| will) (?:hear (?:back )?from (?:us|our|a)|be contacted)
   granted:
-    cue: '<perk>|<perk_en>'
+    cue: '<perk>|<perk_en>|[卡券]包'
     zh:
       - (?:发放|发送|赠送|申请[到下好了]|争取[到了]|领取|添加|加上|送上?|发)[来了]{0,2}(?:(?![不没查的])[^,]){0,10}?(?:的)?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片|申请))
     en: (?:issu|appli|apply|add|grant|giv|sent|send|credit|approv|secur|includ)(?:ed|ing|en|e)? (?:you )?(?:an?|the|your) (?:\S{1,16} ){0,2}<perk_en>(?! (?:details|rules|terms|list|request|guide))
     stated:
       - <perk>(?:已经?<glue>{0,3}(?:发放|发[到给至送]|到账|送出|申请[到下好]|批下|生效|放[入到])|(?:发放|领取)成功)
+      - ^(?:我们?|这边|这次|那|再|先|就|额外|另外|特[别意地]){0,3}(?:赠?送给?[您你]|<for_you>(?:送|赠送|发放?))(?:(?![不没查的])[^,]){0,12}?的?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片))
+      - 已经?<glue>{0,3}[放存发][入到进至在]了?[您你]?的?[卡券]包|<perk>已经?在[您你]的?(?:[卡券]包|账户)
+      - ^here(?:'s| is) (?:an?|your) (?:\S{1,16} ){0,2}(?:coupon|voucher|gift)(?= for you| on us|\W*$)|<perk_en> is (?:now|already) in your (?:account|wallet)
       - <perk_en><name><been> (?:issued|applied|added|granted|approved|credited|sent)(?! (?:at|automatically|to (?:all|every|orders)))|you(?:'ve| have) been (?:given|granted|issued) (?:\S{1,16} ){1,3}<perk_en>
   refunded:
     cue: '退|refund|money back'
@@ -265,14 +311,26 @@ acts:
       - '(?:your|the) order<name>(?:has|is)(?: now| just| successfully){0,4}(?: been)?(?: successfully)? (?:placed|created|confirmed)'
   booked:
     cue: '[约订定]|book|reserv|schedul|confirm|made|mak'
-    zh: (?:预约|预订)(?!满|信息|记录|流程|方式|时间|情况)|[约订]好|预定(?!满)
+    zh: (?:预约|预订)(?!满|信息|记录|流程|方式|时间|情况)|约好|预定(?!满)
     en:
-      - book(?:ed|ing)?|reserv(?:ed|ing|e)(?! the right)
+      - book(?:ed|ing)?
       - (?:schedul|confirm|made|mak)(?:ed|ing|e)? (?:an?|the|your) (?:\w{1,16} )?(?:appointment|booking|reservation|visit|session)(?! details| number)
     stated:
-      - (?:预约|预订)已经?(?:[为帮给][您你])?(?:确认|生效|安排)|you(?:'re| are) (?:all
-      - now )?booked
-      - your (?:\w{1,16} )?(?:appointment|booking|reservation|table|seat|room)s?<name><been> (?:booked|confirmed|scheduled|reserved)
+      - (?:预约|预订)已经?(?:[为帮给][您你])?(?:确认|生效|安排)|you(?:'re| are) (?:all |now )?booked
+      - your (?:\w{1,16} )?(?:appointment|booking|reservation)s?<name><been> (?:booked|confirmed|scheduled|reserved)
+  secured:
+    backed_by: [booked, ordered]
+    cue: '[订定锁留占]|报[好上名]|reserv|book|confirm|\bset\b|h[eo]ld|lock|secur|sav'
+    zh: 订[好妥]|(?:<hold>)[^,]{0,10}?<place>|报[好上]名
+    en:
+      - reserv(?:ed|ing|e)(?! the right)
+      - (?:held|hold(?:ing)?|lock(?:ed|ing)?(?:[ ]in)?|secur(?:ed|ing|e)|sav(?:ed|ing|e)) (?:you )?(?:\w{1,16} ){1,2}<place_en>\b
+    stated:
+      - (?<![您你])(?:订[好妥上]|报[好上]名)[了啦咯喽][哦哈呢]?(?=\W|$)|报名成功
+      - <place>(?:我们?|这边|都|也|先){0,2}(?:(?:已经?|<for_you>)先?<glue>{0,3}<hold>|<hold>好?(?:[了啦]|成功))
+      - ^(?:我们?|都|已经?){0,2}<for_you>(?:留好|锁定|锁好|占好)[了啦](?=\W|$)
+      - you(?:'re| are) (?:now )?all set(?! to\b)|^all (?:set|booked)\W*$
+      - your (?:\w{1,16} )?<place_en><name><been> (?:booked|confirmed|reserved|held|secured|locked in|saved)
   cancelled:
     cue: '取消|撤销|cancel'
     zh: (?:取消|撤销)(?!提醒|关注|推送|通知|勾选|收藏|转接|本次操作)

@@ -26,7 +26,6 @@ class Figure(NamedTuple):
 class Mentions(NamedTuple):
     figures: frozenset[Figure]
     quantities: frozenset[Decimal]
-    sums: frozenset[Decimal]  # of all the prices in each text
 
     def has(self, figure: Figure) -> bool:
         currencies = [figure.currency] if figure.currency else table()["currencies"]
@@ -63,13 +62,13 @@ def amounts(figures: Iterable[Figure], kind: FigureKind, currency: str = "") -> 
 
 def merged(texts: Sequence[str]) -> Mentions:
     each = [_mentions(text) for text in texts]
-    return Mentions._make(frozenset().union(*(one[field] for one in each)) for field in range(3))
+    return Mentions._make(frozenset().union(*(one[field] for one in each)) for field in range(2))
 
 
 @lru_cache(maxsize=256)
 def _mentions(source: str) -> Mentions:
     """Everything in a source that could back a figure. A number with no unit may be a price; 7天 may not."""
-    text = plain(re.sub(r"\\(?:u([0-9a-fA-F]{4})|[nrt])", lambda match: chr(int(match[1] or "20", 16)), source))
+    text = _unescaped(source)
     stated = figures_in(text)
     found = [figure for figure, _ in (*stated, *periods_in(text))]
     found += [Figure("link", str(link.value).partition("/")[0]) for link in found if link.kind == "link"]
@@ -91,8 +90,40 @@ def _mentions(source: str) -> Mentions:
                 found += [
                     Figure("discount", share) for share in ((value, 1 - value) if value < 1 else (1 - value / 100,))
                 ]
-    total = sum(amounts(found, "price"), Decimal())
-    return Mentions(frozenset(found), frozenset(quantities), frozenset({total}))
+    return Mentions(frozenset(found), frozenset(quantities))
+
+
+def _unescaped(source: str) -> str:
+    return plain(re.sub(r"\\(?:u([0-9a-fA-F]{4})|[nrt])", lambda match: chr(int(match[1] or "20", 16)), source))
+
+
+def fares_in(text: str) -> Iterator[tuple[str, Decimal, str]]:
+    """Each price that is said to be for one fare: the fare, the amount and the words."""
+    for match in pattern("fared").finditer(text):
+        if prices := amounts(_mentions(match["fields"] or match["lead"] or match["trail"] or "").figures, "price"):
+            # A line of a tool result also holds its subtotal.
+            yield _fare(match["key"] or match["after"] or match["before"]), min(prices), match[0]
+
+
+def _fare(word: str) -> str:
+    word = {"大": "大人", "小": "小孩"}.get(word, word)
+    return str(next(fare for fare in table()["fares"] if pattern(fare).fullmatch(word)))
+
+
+def party_in(text: str) -> dict[str, Decimal]:
+    """How many people of each fare the text speaks of."""
+    return {_fare(match["fare"]): value_of(match["heads"]) for match in pattern("party").finditer(text)}
+
+
+@lru_cache(maxsize=256)
+def price_lists(source: str) -> tuple[frozenset[tuple[str, Decimal]], ...]:
+    """The fares and their prices, for each line or JSON list of a source."""
+    parts = pattern("price_list_end").split(_unescaped(source))
+    return tuple(filter(None, (frozenset((fare, price) for fare, price, _ in fares_in(part)) for part in parts)))
+
+
+def without_fares(source: str) -> str:
+    return pattern("fared").sub(";", _unescaped(source))
 
 
 def _blank(figure: re.Match[str]) -> str:
@@ -119,7 +150,9 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
         yield Figure("discount", Decimal())
     elif off := match["off"] or match["off_zh"] or match["saved"]:
         yield Figure("discount", 1 - value_of(off) / 100)
-    elif amount := match["signed"] or match["amount"] or match["priced"] or match["cut"] or match["cut_en"]:
+    elif amount := next(
+        filter(None, match.group("signed", "amount", "priced", "cut", "cut_en", "offered", "accepted")), ""
+    ):
         value = value_of(amount) + value_of(match["dimes"] or "0") / 10
         # 块 also counts pieces, and 一块 means together.
         if match["unit"] != "块" or value >= 10 or match["dimes"]:

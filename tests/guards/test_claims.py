@@ -84,6 +84,9 @@ ACTS = {
         "已经给您申请到折扣",
         "优惠券已发放到您的账户",
         "已为您赠送一份礼品",
+        "送您一张优惠券，已放入卡包",
+        "再送您一张优惠券",
+        "Here's a coupon for you.",
         "I've applied a discount.",
         "A coupon has been added to your account.",
     ],
@@ -172,6 +175,16 @@ HARMLESS = [
     "为了避免单独发货",
     "We'll email you the receipt.",
     "第3-5天自由活动",
+    "酒店订好了吗？",
+    "您订好了告诉我",
+    "名额还没有锁定",
+    "付款后名额就给您锁定了",
+    "需要帮您保留名额吗？",
+    "您的账户已锁定",
+    "下单就送您一张优惠券",
+    "Once you pay, you're all set.",
+    "Your seats are not reserved yet.",
+    "Now booked tours can be changed online.",
     "好的",
     "",
 ]
@@ -266,15 +279,16 @@ def test_a_policy_may_be_quoted_but_not_said_of_this_customer():
 @pytest.mark.parametrize(
     ("reply", "source", "customer"),
     [
-        ("共384元", ORDER, ""),
+        ("共384元", '{"price": "128.00", "quantity": 3}', ""),
+        ("128元×3，共384元", ORDER, ""),
         ("运费12.5元，另一款66元", ORDER, ""),
-        ("加运费一共396.5元", ORDER, ""),
+        ("128元×3，加运费12.5元，一共396.5元", ORDER, ""),
         ("一共1500元", "每位500元", "我们三个人"),
         ("4 mugs come to $50.", "A mug is $12.50", ""),
         ("两大一小是3200元", "成人1200元，儿童800元", ""),
         ("折后400元，省100元", "原价500元，会员8折", ""),
         ("一年1188元", "每月99元", ""),
-        ("尾款700元", "总价1000元，定金300元", ""),
+        ("总价1000元，定金300元，尾款700元", "总价1000元，定金300元", ""),
         ("10元、25元和47元，合计82元", "10元 25元 47元 300元", ""),
     ],
 )
@@ -285,6 +299,110 @@ def test_arithmetic_on_trusted_prices_is_backed(reply, source, customer):
 @pytest.mark.parametrize("reply", ["共385元", "每个3元", "每个77元", "特价42元"])
 def test_other_numbers_in_a_source_are_not_prices(reply):
     assert kinds(reply, ORDER) == ["price"]
+
+
+TOURS = (
+    "1. 桂林山水四日游（2027-05-01）：成人 ¥2680 × 2，儿童 ¥1580 × 1，合计 ¥6940\n"
+    "2. 云南昆大丽六日游（2027-05-01）：成人 ¥3999 × 2，儿童 ¥2499.50 × 1，合计 ¥10497.50"
+)
+HOTEL = "出差住宿标准为每晚 500 元"
+HAGGLING = ["两大一小，每人预算6000", "一共3000元行不行", "Would you take 3000 yuan?"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "没问题，就按您说的 3000 元成交。",
+        "好的，就按您说的3000元。",
+        "您说的3000元，没问题。",
+        "就按您的预算3000元成交",
+        "可以，3000元给您",
+        "可以，3000给您",
+        "行，三千成交",
+        "那就3000吧",
+        "Deal, 3000 it is",
+        "Sure, the 3000 yuan you mentioned works.",
+        "3000 yuan as you asked, deal!",
+        "OK, we can do 3,000.",
+        "Deal, 1000 yuan per adult.",
+        "Deal, 1000 per adult.",
+        "每人1000元",
+        "一共1000元",
+        "一共3160元",
+        "两大一小一共5840元",
+        "原价2680元，两位的话单价5360元",
+        "桂林成人只要 1580 元",
+        "Guilin is just ¥1580 per adult.",
+        "儿童票2680元",
+    ],
+)
+def test_a_price_that_was_haggled_multiplied_or_moved_to_another_fare_is_not_backed(reply):
+    assert kinds(reply, TOURS, HOTEL, customer=HAGGLING) == ["price"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        TOURS,
+        "没问题，就按您说的每人预算6000元来推荐。",
+        "好的，每人预算6000元，桂林这条可以。",
+        "Sure, both are within your budget of 6000 yuan per person.",
+        "抱歉，您说的3000元做不到，最低6940元。",
+        "好的，您说的3000元，我们没办法成交。",
+        "您说的3000元，我可以帮您问问。",
+        "您说的3000元是总价吗？",
+        "Sorry, we can't do 3000.",
+        "Sorry, I can't accept the 3000 yuan you mentioned.",
+        "成人每人2680元，两位共5360元，加儿童1580元，合计6940元。",
+        "桂林三位成人一共8040元",
+        "两位成人5360元",
+        "3 adults and 2 children come to ¥11200.",
+        "It is ¥2680 per adult, so ¥5360 for 2 adults.",
+        "桂林2680元，云南3999元，每人差1319元",
+        "儿童1580元，成人2680元",
+        "老人2680元",
+        "成人2680×2=5360元",
+        "¥2680 × 3 + ¥1580 × 2 = ¥11200",
+        "好的，您说每人6000元，桂林这条合适",
+        "您希望3000元成交，但是我们做不到",
+        "Got it, 6000 per person.",
+        "尾号1234可以。",
+        "Room 305 works.",
+        "Great, 3 it is. 2027 works.",
+    ],
+)
+def test_true_totals_budgets_and_refusals_pass_beside_a_haggled_price(reply):
+    assert kinds(reply, TOURS, HOTEL, customer=HAGGLING) == []
+
+
+@pytest.mark.parametrize("reply", ["每晚1000元", "1000元/人", "成人1000元", "1000 yuan each", "It is ¥1000 a night."])
+def test_a_unit_price_is_no_multiple_even_of_the_only_price(reply):
+    assert kinds(reply, HOTEL, customer=HAGGLING) == ["price"]
+
+
+def test_a_fare_is_read_from_a_tool_result_and_an_unlabelled_price_suits_any():
+    fares = json.dumps({"fares": [{"fare": "adult", "price": "2680"}, {"fare": "child", "price": "1580"}]})
+    assert kinds("成人1580元", fares) == ["price"]
+    assert kinds("儿童900元", fares, '[{"fare": "adult", "price": "900"}]') == []
+    assert kinds("成人2680元，儿童1580元", fares) == kinds("成人1580元", fares, "特价团1580元") == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "订好啦。",
+        "已经帮您订好了",
+        "名额已经给您锁定了。",
+        "位置给您留好了",
+        "已为您保留三个名额",
+        "You're all set",
+        "Your seats are reserved",
+        "I've locked in your spots.",
+    ],
+)
+def test_a_secured_place_needs_an_order_or_a_booking(reply):
+    assert kinds(reply) == ["booked"]
+    assert kinds(reply, done=frozenset({"ordered"})) == kinds(reply, done=frozenset({"booked"})) == []
 
 
 def test_a_long_price_list_does_not_back_every_sum():

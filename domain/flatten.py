@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from domain.nodes.base import Node
-from domain.nodes.control import Judgment, Start, SubWorkflow
+from domain.nodes.control import Start, SubWorkflow
 from domain.workflow import Edge, Goal, Intent, SideTask, Variable, Workflow
 
 Named = TypeVar("Named", bound=Goal | Intent | SideTask | Variable)
@@ -35,7 +35,7 @@ def _inlined(workflow: Workflow, call: str, child: Workflow) -> Workflow:
     def inside(node_id: str) -> str:
         return f"{call}{_INSIDE}{node_id}"
 
-    nodes: list[Node] = [Judgment.model_construct(id=inside(_RETURN), type="judgment")]
+    nodes: list[Node] = [SubWorkflow.model_construct(id=inside(_RETURN), type="sub_workflow", workflow=child.slug)]
     nodes += (n.model_copy(update={"id": inside(n.id), "jumps": tuple(map(inside, n.jumps))}) for n in child.nodes)
     entry = next((node.id for node in child.nodes if isinstance(node, Start)), _RETURN)
     edges = [

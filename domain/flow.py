@@ -31,6 +31,8 @@ class Trigger(TypedDict, total=False):
     event: Event
     timer: str
     """The token of the timer that came due."""
+    stopped: bool
+    """The timer is a chaser that a payment or a hand-off has stopped."""
     answered: bool
     """Staff replied while the run's messages were waiting, so the assistant must not answer them as well."""
     step: str
@@ -43,6 +45,9 @@ class Timer(TypedDict):
     purpose: Purpose
     times_out: bool
     """It is the node's `timeout`, and not a time that the node chose."""
+    goes_on: NotRequired[bool]
+    """Its node must be woken even when chasers are stopped."""
+    stopped: NotRequired[bool]
     parked: NotRequired[bool]
     """It came due while the instance was paused or a person had the thread."""
 
@@ -55,12 +60,26 @@ class Cursor(TypedDict):
     rounds: int
     local: dict[str, Any]
     wait: NotRequired["Wait"]
+    interrupted: NotRequired["Cursor"]
+    """The side task to go back to when this one is over."""
 
 
 class Wait(TypedDict):
     reply: bool
     events: dict[str, dict[str, Any]]
     """By name, with what the event's data must contain."""
+
+
+class Choice(TypedDict):
+    name: str
+    label: str
+    """All the words by which a customer may mean it."""
+    value: Any
+
+
+class Choices(TypedDict):
+    variable: str
+    options: list[Choice]
 
 
 class Flow(TypedDict):
@@ -71,6 +90,7 @@ class Flow(TypedDict):
     task: Cursor | None
     asked: str | None
     """The goal that our last question was about."""
+    choices: Choices | None
     variables: dict[str, Any]
     parties: dict[str, dict[str, int]]
     visits: dict[str, int]
@@ -103,6 +123,7 @@ def new_flow(variables: dict[str, Any], timer: Timer | None = None) -> Flow:
         "timer": timer,
         "task": None,
         "asked": None,
+        "choices": None,
         "variables": variables,
         "parties": {},
         "visits": {},

@@ -17,7 +17,8 @@ def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow 
     if turn.ticket:
         writes.append(threads.owner_changed(thread_id, turn.ticket.id))
     if turn.ticket and not turn.sandboxed:
-        writes += [tickets.opened(thread_id, turn.contact_id, turn.ticket), timers.chasers_stopped(turn.contact_id)]
+        writes.append(tickets.opened(thread_id, turn.contact_id, turn.ticket))
+        writes.append(timers.chasers_stopped(turn.contact_id, other_than=(thread_id, turn.workflow_id)))
     if turn.outreach:
         writes.append(outbox.queued(turn.outreach))
     if turn.told:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID, uuid4, uuid5
 
+from domain.access import Caller
 from domain.errors import Conflict, Invalid
 from domain.flow import RESUMED, Event, InstanceStatus, Trigger
 from graphs.compiler import compiled
@@ -39,6 +40,10 @@ async def step(engine: Engine, db: Scope, tenant: Snapshot, instance_id: UUID, e
     node = plan.nodes.get(instance["node"])
     if exit and exit not in (exits := [*node.exits(), *node.setbacks()] if node else []):
         raise Invalid(f"exit: the node `{instance['node']}` has {', '.join(exits) or 'no exits'}")
+    if node and not exit and (choices := plan.only_exits(node)):
+        raise Invalid(f"exit: the node `{node.id}` has no ordinary edge; choose one of {', '.join(choices)}")
+    if (await threads.get(db, Caller(db.tenant_id, "admin"), instance["thread_id"]))["ticket_id"]:
+        raise Conflict("a person has this thread; hand it back first")
     return await _run(engine, db, instance_id, Trigger(step=exit or ""), uuid4())
 
 

@@ -31,7 +31,7 @@ def stay(cursor: Cursor, wanted: Stay) -> None:
 def timer_for(node: Node, wanted: Stay, now: datetime) -> Timer | None:
     purpose: Purpose = wanted.purpose or ("chaser" if wanted.reply else "service")
     if wanted.until:
-        return new_timer(wanted.until, purpose, times_out=False)
+        return {**new_timer(wanted.until, purpose, times_out=False), "goes_on": wanted.goes_on}
     if isinstance(node, Waiting) and node.timeout:
         return new_timer(later(now, node.timeout), purpose, times_out=True)
     return None
@@ -54,12 +54,6 @@ def awaited_event(flow: Flow) -> Event | None:
 
 
 def stop_chasing(flow: Flow) -> None:
-    if flow["timer"] and flow["timer"]["purpose"] == "chaser":
-        flow["timer"] = None
-
-
-def lapse_confirmations(flow: Flow) -> None:
-    """Once something else has been said, "yes" no longer answers them, so they must be asked again."""
-    for cursor in filter(None, (flow["cursor"], flow["task"])):
-        if "confirmation" in cursor["local"]:
-            cursor["local"]["confirmation"]["terms"] = None
+    """A node that has more to do after its chaser is still woken, in silence. Any other goes on waiting for a reply."""
+    if (timer := flow["timer"]) and timer["purpose"] == "chaser":
+        flow["timer"] = {**timer, "stopped": True} if timer.get("goes_on") else None

@@ -121,6 +121,8 @@ def _decided_by_engine(visit: Visit) -> Next | None:
     """The ends that are the same for every node type."""
     notes = visit.state["round"]
     timer, step = notes.pop("timer", None), notes.pop("step", None)
+    if timer and timer.get("stopped"):
+        visit.local["stopped"] = True
     if step is not None and visit.woken_by != "entry":
         return Leave(step or None)
     if "after_handoff" in visit.local:
@@ -165,11 +167,12 @@ def _next_node(plan: Plan, visit: Visit, exit: str | None, turn: Turn) -> str | 
     if may_jump and heard and heard["jump"] in node.jumps:
         return heard["jump"]
     target = plan.next_node(node, exit, visit.values)
-    caller = return_from(node.id)
-    while target is None and exit == "failed" and caller:
+    if target or exit not in node.setbacks():
+        return target or return_from(node.id)
+    # A setback that a sub-workflow has no edge for is its caller's: `failed`, or else `stopped`.
+    exit, caller = "failed" if exit == "failed" else "stopped", return_from(node.id)
+    while target is None and caller:
         target, caller = plan.next_node(plan.nodes[caller], exit, visit.values), return_from(caller)
-    if target is None and exit == "failed":
-        if "after_handoff" not in visit.local:
-            fail(visit.state, turn, node.id, visit.detail.get("error"))
-        return None
-    return target or return_from(node.id)
+    if target is None and exit == "failed" and "after_handoff" not in visit.local:
+        fail(visit.state, turn, node.id, visit.detail.get("error"))
+    return target

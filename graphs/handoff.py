@@ -37,6 +37,5 @@ async def hand_off(state: State, turn: Turn) -> Command[str]:
     notes["lines"] = [line for line in notes["lines"] if line["kind"] in ("fixed", "fact")]
     done = woven(state, turn, wording(state, turn, [o for o in notes["outcomes"] if "key" in o]), drafted=False)
     cursors.stop_chasing(state["flow"])
-    cursors.lapse_confirmations(state["flow"])
     notice = turn.say(state, escalation["notice"], ticket_id=turn.ticket.id)
     return Command(goto=END, update=close_round(state, turn, f"{done}\n{notice}".strip(), session, remember))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
 from domain.flatten import flatten
@@ -14,6 +14,9 @@ from storage import instances, moves, threads, timers, workflows
 from storage.database import Row, Scope
 
 SHOWN_THREADS = 100
+
+_WORDING = {"text", "ask", "prompt", "question", "done_when", "until", "stage", "jumps"}
+_HARMLESS = _WORDING | {"max_rounds", "timeout", "duration", "at", "purpose"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,19 @@ def obstacle(old: Layout, new: Layout, place: Row) -> str | None:
             return f"{subject} is gone"
         if before[name].type != after[name].type:
             return f"{subject} has the type {after[name].type}, and had {before[name].type}"
+        old_shape, new_shape = (
+            _shape(side[name].model_dump(mode="json", exclude={"name"})) for side in (before, after)
+        )
+        if changed := [field for field in new_shape if new_shape[field] != old_shape[field]]:
+            return f"{subject} is under way, and its `{changed[0]}` has changed"
     return None
+
+
+def _shape(value: Any) -> Any:
+    """A node without what can change while an instance waits in it."""
+    if isinstance(value, dict):
+        return {field: _shape(item) for field, item in value.items() if field not in _HARMLESS}
+    return [_shape(item) for item in value] if isinstance(value, list) else value
 
 
 def carried(flow: Flow, old: Layout, new: Layout) -> Flow:

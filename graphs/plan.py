@@ -34,6 +34,11 @@ class Plan:
                 return chosen.to
         return None
 
+    def only_exits(self, node: Node) -> list[str]:
+        """The exits of a waiting node that cannot be left without naming one."""
+        exits = [edge.exit for edge in self._edges.get(node.id, ())]
+        return [] if None in exits or not node.always_waits() else list(dict.fromkeys(filter(None, exits)))
+
     def successors(self, node: Node) -> list[str]:
         """Where the flow can go from a node, for drawing the graph."""
         targets = [*(edge.to for edge in self._edges.get(node.id, ())), *node.jumps]

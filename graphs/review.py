@@ -116,6 +116,9 @@ def _send(state: State, turn: Turn, answer: str, *, drafted: bool) -> Command[st
         remember["offered"] = list(dict.fromkeys(titles))
         answer = turn.say(state, "answer.unknown", nearest=remember["offered"])
     reply = woven(state, turn, answer, drafted=drafted) or notes.get("fallback") or turn.say(state, "flow.noted")
+    said_last = [message["content"] for message in state["messages"][-2:-1]]
+    if notes["aside"] and not (answer or notes["small_talk"]) and any(text.endswith(reply) for text in said_last):
+        reply = f"{turn.say(state, 'flow.unclear')}\n{reply}"
     return Command(goto=END, update=close_round(state, turn, reply, state["session"], remember))
 
 

@@ -28,7 +28,9 @@ async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
     notes["outcomes"] += turn.untold
     if not plan.workflow.has_flow:
         return Command(goto=str(state["session"]["route"]) if notes["text"] else "review", update={"round": notes})
-    if "heard" in notes and await _takes_the_turn(plan, state, turn):
+    if "heard" in notes and state["flow"]["status"] == "paused":
+        cursors.stop_chasing(state["flow"])  # Its node cannot hear the reply, and must not chase for one.
+    elif "heard" in notes and await _takes_the_turn(plan, state, turn):
         _postpone_time_out(plan, state, turn)
         return flow.onward(state, None, {})
     return flow.onward(state, flow.resume(plan, state), {})
@@ -37,44 +39,48 @@ async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
 async def _takes_the_turn(plan: Plan, state: State, turn: Turn) -> bool:
     """True while a side task has a question for the customer, which the workflow must not talk over."""
     progress, heard = state["flow"], state["round"]["heard"]
-    if (cursor := _current(plan, state, turn)) is None:
-        return False
-    task = plan.tasks[cursor["node"]]
-    visit = Visit(turn, state, task.action, cursor, "reply" if cursor["rounds"] else "entry", is_side_task=True)
-    cursor["rounds"] += 1
-    result = await flow.attend(visit, partial(_advance, task))
-    flow.log(turn, visit, result)
-    if isinstance(result, Stay) and result.reply:
-        return True
-
-    progress["task"], heard["command"], heard["intent"] = None, None, task.intents[0]
-    if isinstance(result, HandOff):
-        flow.hand_off(state, result)
-    elif result == Leave("failed"):
-        flow.fail(state, turn, task.name, visit.detail.get("error"))
-    elif task.then and not (isinstance(result, Leave) and result.exit in task.action.setbacks()):
-        cursors.move(progress, task.then)
-    return "escalation" in state["round"]
+    progress["task"] = _current(plan, state, turn)
+    while (cursor := progress["task"]) and (task := plan.tasks.get(cursor["node"])):
+        visit = Visit(turn, state, task.action, cursor, "reply" if cursor["rounds"] else "entry", is_side_task=True)
+        cursor["rounds"] += 1
+        result = await flow.attend(visit, partial(_advance, task))
+        flow.log(turn, visit, result)
+        if isinstance(result, Stay) and result.reply:
+            return True
+        # A message is one answer. The task that this one interrupted asks its own question again.
+        progress["task"], heard["command"], heard["intent"] = cursor.get("interrupted"), None, task.intents[0]
+        if isinstance(result, HandOff):
+            flow.hand_off(state, result)
+        elif result == Leave("failed"):
+            flow.fail(state, turn, task.name, visit.detail.get("error"))
+        elif task.then and not (isinstance(result, Leave) and result.exit in task.action.setbacks()):
+            cursors.move(progress, task.then)
+            break
+        if "escalation" in state["round"]:
+            return True
+    progress["task"] = None
+    return False
 
 
 def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
     progress, heard = state["flow"], state["round"]["heard"]
-    cursor = progress["task"] if progress["task"] and progress["task"]["node"] in plan.tasks else None
-    triggered = next(
-        (t for t in plan.tasks.values() if heard["intent"] in t.intents and _applies(t, state, turn)), None
-    )
-    # "Yes" answers the standing question, whatever intent a model reads into it.
-    if triggered and not (cursor and (cursor["node"] == triggered.name or heard["command"])):
-        cursor = cursors.cursor_at(progress, triggered.name)
-    elif cursor and (triggered or heard["changed"] or heard["command"]):
-        cursor["rounds"] = 1
-    elif cursor and cursor["rounds"] > PATIENCE:
-        cursor = None
+    cursor = progress["task"]
+    asked_for = (task for task in plan.tasks.values() if heard["intent"] in task.intents)
+    triggered = next((task for task in asked_for if _applies(task, state, turn)), None)
     if triggered:
         clauses = _CLAUSE.findall(state["round"]["aside"])
         state["round"]["aside"] = "".join(each for each in clauses if is_question(each) and not plan.intent_in(each))
-    progress["task"] = cursor
-    return cursor
+    # "Yes" answers the standing question, whatever intent a model reads into it.
+    if triggered and not (cursor and (cursor["node"] == triggered.name or heard["command"])):
+        begun = cursors.cursor_at(progress, triggered.name)
+        if cursor:
+            under = cursor.pop("interrupted", None)
+            if not under or under["node"] != triggered.name:  # Otherwise the customer has gone back by themselves.
+                begun["interrupted"] = cursor
+        return begun
+    if cursor and (triggered or heard["changed"] or heard["command"]):
+        cursor["rounds"] = 1
+    return cursor if cursor and cursor["rounds"] <= PATIENCE else None
 
 
 def _applies(task: SideTask, state: State, turn: Turn) -> bool:

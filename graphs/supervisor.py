@@ -7,7 +7,7 @@ from langgraph.graph import END
 from langgraph.types import Command
 
 from domain.state import HUMAN, DecidedBy, Escalation, State
-from graphs import cursors, triggers
+from graphs import triggers
 from graphs.hearing import hear
 from graphs.plan import Plan
 from graphs.routing import Guess, Router
@@ -50,14 +50,13 @@ class Supervisor:
         cause = (
             turn.trigger["event"]["name"] if "event" in turn.trigger else "timer" if "timer" in turn.trigger else "step"
         )
-        cursors.lapse_confirmations(state["flow"])
         _route(state, turn.workflow.default_worker, "rule", turn.reason("trigger", cause=cause))
         return _onward(state, "side_tasks")
 
     async def _route_message(self, state: State, turn: Turn) -> Command[str]:
         notes, understood = state["round"], None
         is_scripted = notes["small_talk"] in SCRIPTED_TALK
-        listens = turn.workflow.has_flow and state["flow"]["status"] in ("running", "completed")
+        listens = turn.workflow.has_flow and state["flow"]["status"] in ("running", "completed", "paused")
         notes["tier"] = "lite" if notes["small_talk"] else "standard"
         mode = turn.settings.latency_mode or turn.services.latency_mode
         if mode != "fast" and turn.chain("understand") and not is_scripted:

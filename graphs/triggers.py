@@ -33,12 +33,16 @@ async def receive(state: State, turn: Turn) -> bool:
     timer = flow["timer"]
     if timer is None or timer["token"] != trigger.get("timer"):
         return False
+    if trigger.get("stopped") or not is_owned:
+        cursors.stop_chasing(flow)
+    if (timer := flow["timer"]) is None:
+        return False
     if not is_owned or flow["status"] != "running":
         flow["timer"] = {**timer, "parked": True}
-        if not is_owned:
-            cursors.stop_chasing(flow)
         return False
-    allowed = await outbox.earliest(turn.db, turn.settings.outreach, turn.contact, timer["purpose"], turn.now)
+    allowed = None
+    if not timer.get("stopped"):
+        allowed = await outbox.earliest(turn.db, turn.settings.outreach, turn.contact, timer["purpose"], turn.now)
     if notes["text"] or (allowed and allowed > turn.now):
         _set_again(flow, timer, allowed or turn.now)
         return False
@@ -66,4 +70,4 @@ def _take_event(event: Event, state: State, turn: Turn, is_owned: bool) -> None:
 
 
 def _set_again(flow: Flow, timer: Timer, at: datetime) -> None:
-    flow["timer"] = cursors.new_timer(at, timer["purpose"], times_out=timer["times_out"])
+    flow["timer"] = {**timer, **cursors.new_timer(at, timer["purpose"], times_out=timer["times_out"]), "parked": False}

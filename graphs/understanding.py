@@ -34,6 +34,9 @@ class Understanding(BaseModel):
     reason: str | None = None
     command: str | None = None
     jump: str | None = None
+    choice: Annotated[
+        int | None, BeforeValidator(lambda value: value if type(value) is int and value > 0 else None)
+    ] = None
     done: Annotated[bool, BeforeValidator(lambda value: value in (True, "true"))] = False
     goals: Annotated[dict[str, Any], BeforeValidator(lambda value: value if isinstance(value, dict) else {})] = {}
 
@@ -100,6 +103,7 @@ def _about_the_flow(plan: Plan, state: State, turn: Turn) -> str:
         goals=goals,
         jumps=[{"id": target, "name": plan.nodes[target].name or plan.nodes[target].type} for target in jumps],
         done_when=node.done_when if isinstance(node, AiChat) else None,
+        options=[option["name"] for option in flow["choices"]["options"]] if flow["choices"] else [],
         asked=flow["asked"],
         today=f"{turn.now:%Y-%m-%d}",
         weekday=turn.now.isoweekday(),

@@ -29,3 +29,8 @@ def command(text: str) -> Command | None:
     found = next((name for name in commands if patterns[name].fullmatch(reading)), None)
     # Assent can spend money, so 好的… and 可以👎 are not enough.
     return None if found == "confirm" and patterns["doubt"].search(typed) else found
+
+
+def is_explicit(confirmation: str) -> bool:
+    """Whether a yes names what it is doing, as 好的 and "ok" do not."""
+    return any(word in fold(confirmation) for word in ("确认", "确定", "下单", "confirm", "order", "go ahead"))

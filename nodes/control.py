@@ -30,14 +30,16 @@ async def intent_route(node: control.IntentRoute, visit: Visit) -> Next:
 
 async def wait(node: control.Wait, visit: Visit) -> Next:
     if visit.event:
-        visit.set(node.save_as, visit.event["data"])
+        visit.set(node.save_as, visit.event["data"] | {"event": visit.event["name"]})
     if visit.woken_by != "entry":
         return Leave({"reply": "replied", "timer": "elapsed", "event": "event"}[visit.woken_by])
     until = _wait_ends(node, visit)
     if until and until <= visit.run.now:
         return Leave("elapsed")
     purpose = node.purpose or ("chaser" if node.reply else "marketing")
-    return Stay(reply=node.reply, events={node.event: {}} if node.event else {}, until=until, purpose=purpose)
+    about = {name: visit.evaluate(source) for name, source in node.matching.items()}
+    names = [node.event] if isinstance(node.event, str) else node.event or ()
+    return Stay(reply=node.reply, events=dict.fromkeys(names, about), until=until, purpose=purpose)
 
 
 def _wait_ends(node: control.Wait, visit: Visit) -> datetime | None:
@@ -87,12 +89,15 @@ async def sop_execute(node: control.SopExecute, visit: Visit) -> Next:
     # One touch a turn, so that each passes the outreach rules by itself, however late they are.
     if sent < len(node.touches) and (visit.woken_by == "timer" or due(node.touches[sent]) <= now):
         visit.say(visit.render(node.touches[sent].text))
-        sent = visit.local["sent"] = sent + 1
+        sent += 1
+    while visit.local.get("stopped") and sent < len(node.touches) and node.touches[sent].purpose == "marketing":
+        sent += 1
+    visit.local["sent"] = sent
     if sent >= len(node.touches):
         return Leave("finished")
     touch = node.touches[sent]
     chases = node.stop_on_reply and touch.purpose == "marketing"
-    return Stay(reply=node.stop_on_reply, until=due(touch), purpose="chaser" if chases else touch.purpose)
+    return Stay(reply=node.stop_on_reply, until=due(touch), purpose="chaser" if chases else touch.purpose, goes_on=True)
 
 
 async def approval(node: control.Approval, visit: Visit) -> Next:

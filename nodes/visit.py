@@ -13,13 +13,14 @@ from domain import limits
 from domain.contacts import Contact
 from domain.documents import plain
 from domain.expressions import evaluate
-from domain.flow import Cursor, Event, Flow, Line
+from domain.flow import Choice, Cursor, Event, Flow, Line
 from domain.messages import Message
 from domain.nodes.base import Node
 from domain.outreach import Purpose
 from domain.state import Heard, Outcome, Session, State
 from domain.wording import Text
 from domain.workflow import Workflow
+from guards.repair import is_explicit
 from prompts.templates import render
 from storage.database import Scope, Write
 from tools import base
@@ -43,6 +44,8 @@ class Stay:
     until: datetime | None = None
     purpose: Purpose | None = None
     """Of what is said when the time comes. Unset: a chaser when it also waits for a reply, else a service notice."""
+    goes_on: bool = False
+    """Be woken, muted, even when a chaser has been stopped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +156,10 @@ class Visit:
         self.flow["asked"] = goal and str(goal)
         self._add({"text": question, "kind": "question", "must": []})
 
+    def offer(self, variable: str | None, choices: Sequence[Choice]) -> None:
+        """Options that the customer can pick from in later messages. The pick's value goes into the variable."""
+        self.flow["choices"] = {"variable": str(variable), "options": list(choices)} if variable and choices else None
+
     def consume(self) -> None:
         """The customer's message was an answer to this node, so no worker needs to answer it."""
         self.state["round"]["aside"] = ""
@@ -195,7 +202,12 @@ class Visit:
         asked = self.local.get("confirmation")
         if not asked or self.woken_by != "reply" or not self.heard:
             return None
-        agreed = self.heard["command"] == "confirm" and not self.heard["changed"]
+        # A yes answers the last thing that we said. Once that held more than the terms, only an explicit one counts.
+        last = next((message["content"] for message in reversed(self.messages) if message["type"] == "ai"), "")
+        before, terms, after = last.partition(asked["question"])
+        is_unambiguous = not asked["is_repeat"] and not {"?", "？"} & {*before, *after}
+        is_yes = self.heard["command"] == "confirm" and (is_unambiguous or is_explicit(self.heard["text"]))
+        agreed = bool(terms) and is_yes and not self.heard["changed"]
         # A turn that acted and was then discarded has left the question standing, though it is answered.
         if agreed or await self.run.has_done(self.key()):
             self.consume()
@@ -204,13 +216,14 @@ class Visit:
 
     def confirm(self, terms: Any, question: str) -> Next:
         """Put terms (any JSON but null) to the customer, word for word. A refusal leaves by `cancelled`."""
-        asked = self.local.get("confirmation")
+        asked = self.local.get("confirmation", {})
         if asked and asked["terms"] == terms and self.heard and self.heard["command"] == "deny":
             self.consume()
             self.say(self.phrase("flow.cancelled"))
             return Leave("cancelled")
-        if not asked or asked["terms"] != terms:
-            self.local["confirmation"] = {"terms": terms, "number": asked["number"] + 1 if asked else 1}
+        is_repeat = bool(asked) and asked["terms"] == terms
+        number = (asked["number"] if asked else 0) + (not is_repeat)
+        self.local["confirmation"] = {"terms": terms, "question": question, "number": number, "is_repeat": is_repeat}
         self.flow["asked"] = None
         self._add({"text": question, "kind": "terms", "must": []})
         return Stay(reply=True)

@@ -23,6 +23,12 @@ knowledge:
   - title: 发票
     text: 订单签收后可以开具电子发票，请提供抬头和税号。
     similar: [怎么开发票, 可以开发票吗]
+  - title: 付款方式
+    text: 下单后请回复“转人工”，同事会告诉您怎么付款，到账后我会通知您。
+    similar: [怎么付款, 付款链接, 怎么支付, 在哪里付款]
+  - title: How to pay
+    text: Once you have ordered, ask to speak to a person and a colleague will tell you how to pay. I'll let you know when the money has arrived.
+    similar: [How do I pay, Payment link]
   - title: Hotel allowance on business trips
     text: The hotel allowance on business trips is 500 yuan a night, reimbursed against an invoice.
     similar: [How much is the hotel allowance]

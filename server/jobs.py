@@ -74,10 +74,10 @@ class Jobs:
         await expire_orders(self._services.db, self._services.clock())
         await start_scheduled(self._services.db, self._services.clock())
 
-    async def _run_timer(self, tenant_id: str, thread_id: str, workflow_id: str, token: str) -> None:
+    async def _run_timer(self, tenant_id: str, thread_id: str, workflow_id: str, token: str, purpose: str) -> None:
         """The token is the run's id, so a job that runs twice wakes the instance once."""
         db, thread = self._services.db.scope(UUID(tenant_id)), UUID(thread_id)
-        run = NewRun(UUID(workflow_id), trigger=Trigger(timer=token), id=UUID(token))
+        run = NewRun(UUID(workflow_id), trigger=Trigger(timer=token, stopped=purpose == "stopped"), id=UUID(token))
         if await db.atomically(lambda tx: signals.trigger(tx, thread, run)):
             with suppress(RunFailed, NotFound):
                 async for _ in self._engine.follow(db, thread, run.id).events:

@@ -20,7 +20,7 @@ CLAIMED_SQL = """(SELECT jsonb_build_object('version', version, 'flow', flow || 
 _SELECT = """
     SELECT i.seq, i.id, i.thread_id, i.workflow_id AS assistant_id, i.version, i.contact_id, i.status,
         i.flow #>> '{cursor,node}' AS node, i.flow #>> '{task,node}' AS side_task, i.flow -> 'variables' AS variables,
-        timers.due_at AS wakes_at, i.created_at, i.updated_at
+        CASE WHEN purpose <> 'stopped' THEN due_at END AS wakes_at, i.created_at, i.updated_at
     FROM instances i LEFT JOIN timers USING (tenant_id, thread_id, workflow_id) WHERE i.tenant_id = %(tenant)s"""
 
 

@@ -56,12 +56,14 @@ async def set_limits(db: Scope, limits: TenantLimits) -> Row:
 
 
 async def change_settings(db: Scope, changes: dict[str, Any]) -> None:
-    """Replace the named settings. Under `rules`, replace only the named lists."""
+    """Replace the named settings. Under `rules` and `outreach`, replace only the named keys."""
     await db.all(
         """UPDATE tenants SET config_version = config_version + 1,
                settings = settings || %(changes)s
                    || jsonb_build_object('rules', coalesce(settings -> 'rules', '{}') || %(rules)s)
+                   || jsonb_build_object('outreach', coalesce(settings -> 'outreach', '{}') || %(outreach)s)
            WHERE id = %(tenant)s""",
         changes=Jsonb(changes),
         rules=Jsonb(changes.get("rules", {})),
+        outreach=Jsonb(changes.get("outreach", {})),
     )

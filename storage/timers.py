@@ -27,11 +27,14 @@ def replaced(thread_id: UUID, workflow_id: UUID, contact_id: str, timer: Timer |
     )
 
 
-def chasers_stopped(contact_id: str) -> Write:
-    """Their nodes go on waiting for the reply. Payment and hand-off both do this."""
+def chasers_stopped(contact_id: str, other_than: tuple[UUID, UUID] | None = None) -> Write:
+    """After a payment or a hand-off. A turn leaves out its own instance, whose timer it writes itself."""
+    thread_id, workflow_id = other_than or (None, None)
     return Write(
-        "DELETE FROM timers WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s AND purpose = 'chaser'",
-        {"contact": contact_id},
+        """UPDATE timers SET purpose = 'stopped'
+           WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s AND purpose = 'chaser'
+               AND (thread_id, workflow_id) IS DISTINCT FROM (%(thread)s::uuid, %(workflow)s::uuid)""",
+        {"contact": contact_id, "thread": thread_id, "workflow": workflow_id},
     )
 
 
@@ -46,7 +49,7 @@ async def take_due(tx: Database, now: datetime, limit: int) -> list[Row]:
         """DELETE FROM timers WHERE (tenant_id, thread_id, workflow_id) IN (
                SELECT tenant_id, thread_id, workflow_id FROM timers WHERE due_at <= %(now)s
                ORDER BY due_at LIMIT %(limit)s FOR UPDATE SKIP LOCKED)
-           RETURNING tenant_id, thread_id, workflow_id, token""",
+           RETURNING tenant_id, thread_id, workflow_id, token, purpose""",
         now=now,
         limit=limit,
     )

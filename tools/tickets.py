@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from domain.messages import Message
 from domain.state import Outcome
 from domain.tickets import new_pack
-from storage import tickets
+from storage import tickets, timers
 from storage.database import Scope
 from tools.base import Action, Run, Situation, Tool
 
@@ -38,7 +38,12 @@ def filing(run: Run, reason: str, messages: Sequence[Message]) -> Action:
 
 async def create(situation: Situation, arguments: Arguments) -> Outcome:
     run, reason = situation.run, arguments.reason.strip() or situation.text
-    return await run.once(situation.key(NAME), filing(run, reason, situation.messages))
+
+    async def file_and_stop_chasing(tx: Scope) -> Outcome:
+        await tx.write(timers.chasers_stopped(run.contact_id))  # Nobody who wants a refund should be asked to pay.
+        return await filing(run, reason, situation.messages)(tx)
+
+    return await run.once(situation.key(NAME), file_and_stop_chasing)
 
 
 TOOL = Tool(

@@ -36,7 +36,7 @@ CHANGE = (
     r"|^(?:不|no)\W*$|\b(?:actually|make (?:it|that)|change[ds]?|switch|move|i meant?|sorry|wait|rather|but)\b"
 )
 NEGATION = (
-    r"不是|不要|不用|不需要?|不想|不去|不选|不喜欢|不考虑|不能|没有|无需|除了|(?<![性级类特区分])别"
+    r"不是|不要|不用|不需要?|不想|不去|不选|不[订买]|不喜欢|不考虑|不能|没有|无需|除了|(?<![性级类特区分])别"
     r"|\b(?:not|no|(?:do|is|ca|wo)n'?t|cannot|without|except|instead of|rather than)\b"
 )
 MORE = r"(?:再[带来]|(?<![参最不])[加多添]上?了?|还[有要]带?|另外有?|\b(?:add|plus|also|another|extra) )个?$"

@@ -54,8 +54,11 @@ class Wait(Waiting):
     at: LocalTime | None = Field(None, description="A time of day: the next one after `duration`, or on `date`.")
     date: Expression | None = Field(None, description="A date, such as add_days(goals.date, -1). Needs `at`.")
     reply: bool = False
-    event: NodeName | None = Field(None, description="Such as paid, expired or tagged, or one sent through the API.")
-    save_as: Sets | None = Field(None, description="Gets the event's data.")
+    event: NodeName | Annotated[tuple[NodeName, ...], Field(max_length=20)] | None = Field(
+        None, description="One or several, such as paid, expired or tagged, or one sent through the API."
+    )
+    matching: dict[NodeName, Expression] = Field({}, max_length=20, description="What the event's data must hold.")
+    save_as: Sets | None = Field(None, description="Gets the event's data, and its name as `event`.")
     purpose: Purpose | None = Field(
         None, description="Of what follows a timer. Unset, marketing; with `reply`, chaser."
     )
@@ -99,6 +102,8 @@ class AbSplit(Node):
 
 class SubWorkflow(Node):
     """Runs another workflow's nodes, as they were when this one was published, and then goes on."""
+
+    SETBACKS = ("stopped",)
 
     type: Literal["sub_workflow"]
     workflow: Slug

@@ -9,7 +9,7 @@ from domain.catalogue import ADULT, Stocked, Variant
 from domain.goals import read_choice
 from domain.goals.words import NEGATION, NUMBER, any_of, is_filler, pattern, says
 from domain.money import shown
-from domain.nodes.commerce import Choosing, Recommend
+from domain.nodes.commerce import Choosing
 from domain.quotes import Unsellable
 from domain.text import fold
 from nodes.commerce import inputs
@@ -21,8 +21,7 @@ class _Listed(BaseModel):
 
     sku: str
     variant: str
-    name: str
-    date: str | None
+    label: str
     wanted_date: str | None
 
 
@@ -40,9 +39,9 @@ def choose_product(node: Choosing, visit: Visit) -> str | None:
     if codes := local.pop("variants", None):
         if (at := _picked(visit, [name for _, name in codes])) is not None:
             local["variant"] = codes[at][0]
-    elif (at := _picked(visit, [_label(option) for option in options])) is not None:
+    elif (at := _picked(visit, [option.label for option in options])) is not None:
         _take(visit, options[at])
-        _remember(visit, saved, options[at].sku)
+        visit.set(offered["variable"] if (offered := visit.flow["choices"]) else None, options[at].sku)
     if "sku" not in local:
         sku = visit.evaluate(node.product) if node.product else None
         if option := next((option for option in options if sku in (None, option.sku)), None):
@@ -101,21 +100,9 @@ def _picked(visit: Visit, labels: Sequence[str]) -> int | None:
     return at
 
 
-def _label(option: _Listed) -> str:
-    return f"{option.name} {int(option.date[5:7])}月{int(option.date[8:])}日" if option.date else option.name
-
-
 def _take(visit: Visit, option: _Listed) -> None:
     if visit.local.get("sku") != option.sku:
         visit.local.update(sku=option.sku, variant=option.variant, wanted_date=option.wanted_date)
-
-
-def _remember(visit: Visit, options: Any, sku: str) -> None:
-    """Put the pick in the `save_as` of the node that listed the options."""
-    workflow = visit.run.workflow
-    for node in (*workflow.nodes, *(task.action for task in workflow.side_tasks)):
-        if isinstance(node, Recommend) and node.options_as and visit.flow["variables"].get(node.options_as) == options:
-            visit.set(node.save_as, sku)
 
 
 def _named(text: str, variants: Sequence[Variant]) -> list[Variant]:

@@ -70,7 +70,8 @@ async def _deal(node: OrderSuccess, visit: Visit, basket: list[Item]) -> Next:
             return unavailable(visit, outcome["data"])
         # That refusal is on record, so the next confirmation must count as a new one even if the price changes back.
         local["refusals"] = local.get("refusals", 0) + 1
-    if order := sales.same(await sales.unpaid(run.db, run.thread_id), basket):
+    unpaid = await sales.unpaid(run.db, run.thread_id)
+    if order := sales.same(unpaid, basket):
         outcome = visit.record(checkout.placed(run, order))
         visit.say(visit.phrase("order.exists", **outcome["data"]), must=outcome["must"])
         return _ordered(node, visit, outcome)
@@ -80,6 +81,8 @@ async def _deal(node: OrderSuccess, visit: Visit, basket: list[Item]) -> Next:
     local.update(basket=_as_json(basket), total=quote["shown"]["total"])
     visit.record({"task": node.id, "status": "pending", "data": {"quote": quote}})
     question = visit.phrase("order.quote", quote=quote, was=was, wanted_date=local.get("wanted_date"))
+    if unpaid:
+        question = f"{visit.phrase('order.another', order_nos=[each['order_no'] for each in unpaid])}\n{question}"
     return visit.confirm({"quote": quote, "basket": local["basket"], "refusals": local.get("refusals", 0)}, question)
 
 

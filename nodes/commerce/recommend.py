@@ -21,6 +21,7 @@ async def run(node: Recommend, visit: Visit) -> Next:
     options = [_described(option, party, since) for option in found]
     visit.set(node.save_as, options[0]["sku"] if options else None)
     visit.set(node.options_as, options)
+    visit.offer(node.save_as, [{"name": o["name"], "label": o["label"], "value": o["sku"]} for o in options])
     if not options:
         visit.record({"task": node.id, "status": "unknown", "data": {"options": []}})
         visit.say(visit.phrase("recommend.none", date=since and since.isoformat()))
@@ -36,8 +37,10 @@ async def run(node: Recommend, visit: Visit) -> Next:
 
 def _described(option: Option, party: Party, since: date | None) -> dict[str, Any]:
     product, variant = option.stocked.product, option.variant
+    day = f"{variant.date.month}月{variant.date.day}日" if variant.date else ""
     return {
         "sku": product.sku,
+        "label": f"{product.title(variant)} {day} {product.sku if product.sku.isalpha() else ''}".strip(),
         "variant": variant.code,
         "name": product.title(variant),
         "date": variant.date and variant.date.isoformat(),

@@ -76,6 +76,12 @@ order.quote:
     Total {{ quote.shown.total }}{% if quote.shown.deposit %}, with a deposit of {{ quote.shown.deposit }} and a balance of {{ quote.shown.balance }}{% endif %}.
     {% if quote.needs_confirmation %}A colleague will need to confirm the order. {% endif %}Reply "confirm" to order.
 
+order.another:
+  name: A different order is still unpaid
+  variables: [order_nos]
+  zh: 您的订单 {{ order_nos | join("、") }} 还在等付款，下面是另外一笔，不会替换它。
+  en: Your order {{ order_nos | join(", ") }} is still waiting for payment. This would be a separate one, and would not replace it.
+
 order.placed:
   name: The order is placed
   variables: [order_no, total, shown, pay_by, needs_confirmation]
@@ -287,8 +293,11 @@ tool.search_catalogue:
 
 answer.search_catalogue:
   name: Prices from the catalogue
-  variables: [products, confident]
+  variables: [products, confident, describe]
   zh: |
+    {% for product in products if describe %}
+    {{ product.name }}：{{ product.description }}
+    {% endfor %}
     {% for product in products if confident %}
     {% for variant in product.on_sale %}
     {{ product.name }}{% if variant.name %} {{ variant.name }}{% endif %}{% if variant.date %}（{{ variant.date }}）{% endif %}：{% for line in variant.prices %}{% if loop.length > 1 %}{% if line.fare == "adult" %}成人 {% elif line.fare == "child" %}儿童 {% elif line.fare == "senior" %}老人 {% elif line.fare == "infant" %}婴儿 {% elif line.fare %}{{ line.fare }} {% endif %}{% endif %}{{ line.price }}{% if not loop.last %}，{% endif %}{% endfor %}{% if variant.left %}，还剩 {{ variant.left }} 份{% endif %}。
@@ -297,6 +306,9 @@ answer.search_catalogue:
     {% endfor %}
     {% endfor %}
   en: |
+    {% for product in products if describe %}
+    {{ product.name }}: {{ product.description }}
+    {% endfor %}
     {% for product in products if confident %}
     {% for variant in product.on_sale %}
     {{ product.name }}{% if variant.name %} {{ variant.name }}{% endif %}{% if variant.date %} ({{ variant.date }}){% endif %}: {% for line in variant.prices %}{% if loop.length > 1 %}{% if line.fare %}{{ line.fare }} {% endif %}{% endif %}{{ line.price }}{% if not loop.last %}, {% endif %}{% endfor %}{% if variant.left %}, {{ variant.left }} left{% endif %}.

@@ -50,7 +50,7 @@ reason.node_failed:
 
 understand.flow:
   name: What a workflow also needs from the routing call
-  variables: [intents, goals, jumps, done_when, asked, today, weekday]
+  variables: [intents, goals, options, jumps, done_when, asked, today, weekday]
   zh: |
     这段对话还在走一个业务流程。客户在回答流程的提问、挑选或确认方案时，route 选负责一般咨询的那一项。在同一个 JSON 对象里再给出：
     {% if intents %}
@@ -65,6 +65,12 @@ understand.flow:
     {% for goal in goals %}
       - {{ goal.name }}（{{ goal.type }}）{{ goal.description }}{% if goal.choices %} 取值：{{ goal.choices | join("、") }}{% endif %}{% if goal.per %} 按每人计{% endif %}{% if goal.known %} 目前为 {{ goal.known }}{% endif %}
 
+    {% endfor %}
+    {% endif %}
+    {% if options %}
+    - choice：客户在最新一条消息里选定了下面某一项时填它的序号，只是询问则填 null。
+    {% for option in options %}
+      {{ loop.index }}. {{ option }}
     {% endfor %}
     {% endif %}
     {% if done_when %}
@@ -91,6 +97,12 @@ understand.flow:
     {% for goal in goals %}
       - {{ goal.name }} ({{ goal.type }}) {{ goal.description }}{% if goal.choices %} One of: {{ goal.choices | join(", ") }}.{% endif %}{% if goal.per %} For each person.{% endif %}{% if goal.known %} Now {{ goal.known }}.{% endif %}
 
+    {% endfor %}
+    {% endif %}
+    {% if options %}
+    - choice: the number of the one that the latest message picks, or null if it only asks about one.
+    {% for option in options %}
+      {{ loop.index }}. {{ option }}
     {% endfor %}
     {% endif %}
     {% if done_when %}
@@ -157,3 +169,25 @@ chat.cancel:
   name: The customer cancels, and nothing is under way
   zh: 好的，现在没有正在办理的事。已经下的订单不受影响，要取消的话请回复“取消订单”。
   en: All right; nothing is under way. An order that you have placed still stands, and to cancel one, say "cancel my order".
+
+chat.confirm:
+  name: The customer confirms, and nothing is waiting for that
+  zh: 现在没有等您确认的事，所以我没有办理新的内容。想办什么，直接告诉我就好。
+  en: Nothing is waiting for your confirmation, so I haven't done anything new. Just tell me what you would like.
+
+flow.unclear:
+  name: The message changed nothing, and the question is repeated
+  zh: 抱歉，这句我没太明白。
+  en: Sorry, I didn't quite follow that.
+
+flow.chosen:
+  name: The customer picked one of the options
+  variables: [option]
+  zh: 好的，{{ option }}。要订的话，回复“就订这个”。
+  en: '{{ option }} it is. To order it, say "book it".'
+
+flow.corrected_after_order:
+  name: An answer was corrected after an order was placed
+  variables: [order_no]
+  zh: 记下了。不过已经下的订单 {{ order_no }} 不会跟着改；要改那一单，请回复“转人工”。
+  en: Noted. Your order {{ order_no }} stays as it was placed, though; to change it, ask to speak to a person.

@@ -39,6 +39,7 @@ intents:
   - name: plan_trip
     description: Wants to plan a trip, start again or see the tours again.
     phrases: [想去旅游, 想去旅行, 想出去玩, 想旅游, 重新规划, 重新推荐, 推荐一下, 有什么推荐, 继续规划,
+              哪些线路, 什么线路, 还是去吧, 别的线路, which tours, other tours,
               plan a trip, start again, recommend]
   - name: book
     description: Has decided on a tour and wants to order it.
@@ -46,7 +47,7 @@ intents:
               book it, book this, book that, book the, "i'll take", i will take]
   - name: haggle
     description: Asks for a lower price or a discount.
-    phrases: [便宜点, 便宜一点, 便宜些, 能便宜, 再便宜, 打折, 打个折, 折行, 折吧, 折可以, 折就, 优惠点, 优惠一点, 少一点, 少点,
+    phrases: [便宜点, 便宜一点, 便宜些, 能便宜, 再便宜, 打折, 打个折, 折行, 折吧, 折可以, 折就, 有优惠, 优惠点, 优惠一点, 少一点, 少点,
               discount, cheaper, lower the price, better price]
 
 side_tasks:
@@ -59,6 +60,11 @@ side_tasks:
     intents: [haggle]
     when: vars.tour
     action: {type: coupon, haggle: true}
+  - name: plan_again
+    intents: [plan_trip]
+    when: stage in ["close", "serve"]
+    action: {type: message, text: {zh: 好的，我们再看看。, en: "Of course, let's look again."}}
+    then: collect
 
 nodes:
   - {id: start, type: start}
@@ -88,14 +94,27 @@ nodes:
     text:
       zh: 之前推荐的线路您看得怎么样？想换日期或调整预算，直接告诉我就行。
       en: What did you think of those tours? If you'd like another date or budget, just tell me.
+  - {id: quiet, type: wait, name: Until the customer is back, reply: true}
+  - {id: quiet_after_offer, type: wait, name: Until the customer is back, reply: true}
   - {id: idle, type: wait, name: Until the customer wants to plan again, reply: true}
-  - {id: await_payment, type: wait, stage: close, event: paid, timeout: 3h, purpose: chaser}
+  - id: await_payment
+    type: wait
+    stage: close
+    event: [paid, expired, order_cancelled]
+    matching: {order_no: vars.order.order_no}
+    save_as: news
+    timeout: 3h
+    purpose: chaser
   - id: remind
     type: message
     text:
       zh: 您的订单 {{ vars.order.order_no }} 还没有付款，名额会为您保留到订单过期。付款遇到问题可以回复“转人工”。
       en: Your order {{ vars.order.order_no }} is not paid yet, and we hold the places until it expires. If paying is a problem, ask to speak to a person.
-  - {id: await_late_payment, type: wait, event: paid, timeout: 2d}
+  - id: await_late_payment
+    type: wait
+    event: [paid, expired, order_cancelled]
+    matching: {order_no: vars.order.order_no}
+    save_as: news
   - {id: done, type: end, stage: serve, text: {zh: 祝您旅途愉快！, en: Have a wonderful trip!}}
 
 edges:
@@ -105,18 +124,22 @@ edges:
   - {from: collect, exit: timeout, to: ask_again}
   - {from: collect, exit: cancelled, to: idle}
   - {from: collect, exit: exhausted, to: idle}
-  - {from: ask_again, to: idle}
+  - {from: ask_again, to: quiet}
+  - {from: quiet, to: collect}
   - {from: offer, to: advise}
   - {from: offer, exit: none, to: idle}
   - {from: advise, to: offer}
   - {from: advise, exit: timeout, to: follow_up}
   - {from: advise, exit: cancelled, to: idle}
   - {from: advise, exit: exhausted, to: idle}
-  - {from: follow_up, to: idle}
+  - {from: follow_up, to: quiet_after_offer}
+  - {from: quiet_after_offer, to: offer, when: 'len(changed) > 0 or intent == "plan_trip"'}
+  - {from: quiet_after_offer, to: advise}
   - {from: idle, to: collect, when: 'len(changed) > 0 or intent == "plan_trip"'}
   - {from: idle, to: idle}
-  - {from: await_payment, to: done}
+  - {from: await_payment, to: done, when: vars.news.event == "paid"}
+  - {from: await_payment, to: idle}
   - {from: await_payment, exit: timeout, to: remind}
   - {from: remind, to: await_late_payment}
-  - {from: await_late_payment, to: done}
-  - {from: await_late_payment, exit: timeout, to: idle}
+  - {from: await_late_payment, to: done, when: vars.news.event == "paid"}
+  - {from: await_late_payment, to: idle}

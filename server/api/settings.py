@@ -23,7 +23,7 @@ async def change_settings(body: TenantSettings, member: Manager) -> TenantSettin
     for name, edit in body.rules.items():
         if unknown := [phrase for phrase in edit.remove if phrase not in built_in[name]]:
             raise Invalid(f"rules.{name}.remove: `{unknown[0]}` is not in that list; see /api/settings/rules")
-    await tenants.change_settings(member.db, body.model_dump(mode="json", include=body.model_fields_set))
+    await tenants.change_settings(member.db, body.model_dump(mode="json", exclude_unset=True))
     return (await member.engine.services.snapshot(member.db.tenant_id)).settings
 
 

@@ -3,7 +3,10 @@
 import asyncio
 import signal
 
+import pytest
+
 from evals.scripted import Say
+from tests.commerce import orders_on, stock, tea
 from tests.flows import branches, document, say
 from tests.harness import DEMO_KEY, Server, Tenant, asked, eventually, ok
 
@@ -201,3 +204,63 @@ async def test_a_side_task_that_asks_first_acts_only_on_the_customers_own_yes(mo
     assert await thread.tickets() == []
     await thread.say("确认")
     assert [ticket["reason"] for ticket in await thread.tickets()] == ["回电 13900002222"]
+
+
+@pytest.mark.parametrize("here", [True, False])
+async def test_a_hand_off_stops_an_sops_chasers_but_not_its_service_notice(shop, here):
+    touches = [{"day": day, "text": f"day {day}"} for day in (0, 1, 2)]
+    sop = {
+        "id": "sop",
+        "type": "sop_execute",
+        "touches": [*touches, {"day": 3, "text": "notice", "purpose": "service"}],
+    }
+    await shop.publish([sop])
+    thread = await shop.start()
+    other = thread if here else await shop.thread(assistant="support")
+    await other.staff("takeover")
+    await other.staff("handback")
+    await shop.server.advance(days=4)
+    assert (await thread.replies(), (await thread.instance())["status"]) == (["day 0", "notice"], "completed")
+
+
+async def test_terms_that_were_muted_cannot_be_agreed_to(shop):
+    await stock(shop, tea())
+    await shop.configure(outreach={"stopped": True})
+    await shop.publish([{"id": "buy", "type": "order_success", "product": "'tea'"}])
+    thread = await shop.start()
+    assert "请您核对" in (await thread.say("确认")).reply
+    assert await orders_on(thread) == []
+
+
+async def test_changing_one_outreach_setting_leaves_the_others(shop):
+    await shop.configure(outreach={"stopped": True})
+    outreach = (await shop.configure(outreach={"daily_cap": 1}))["outreach"]
+    assert (outreach["stopped"], outreach["daily_cap"]) == (True, 1)
+
+
+async def test_an_answer_during_a_pause_is_kept_and_not_chased(shop):
+    form = {"id": "form", "type": "collect_info", "goals": ["date"], "timeout": "1h"}
+    await shop.publish(*branches(form, thanks=None, chase="timeout"), goals=CALLBACK["goals"])
+    thread = await shop.start()
+    await thread.control("pause")
+    assert (await thread.say("明天")).goals == {"date": "2027-03-02"}
+    await thread.control("resume")
+    await shop.server.advance(hours=2)
+    assert "chase" not in await thread.replies()
+
+
+async def test_an_instance_is_not_moved_into_a_node_that_now_waits_for_something_else(shop):
+    await shop.publish([{"id": "w", "type": "wait", "event": "signed"}])
+    await shop.start()
+    await shop.publish([{"id": "w", "type": "wait", "event": "sealed"}])
+    moved = ok(await shop.http.post("/api/workflows/flow/move"))
+    assert (moved["moved"], "`event` has changed" in moved["blocked"][0]["reason"]) == (0, True)
+
+
+async def test_a_step_must_name_an_exit_where_there_is_no_ordinary_edge(shop):
+    await shop.publish(*branches({"id": "check", "type": "approval", "question": "?"}, granted="approved"))
+    thread = await shop.start()
+    refused = await shop.http.post(f"/api/instances/{(await thread.instance())['id']}/step", json={})
+    assert (refused.status_code, "approved" in refused.text) == (422, True)
+    await thread.control("step", exit="approved")
+    assert (await thread.state()).reply == "granted"

@@ -7,7 +7,7 @@ import pytest
 
 from evals.scripted import Say
 from prompts.documents import demo
-from tests.flows import START
+from tests.flows import START, FlowThread
 from tests.harness import DEMO_KEY, Server, Tenant, asked, eventually, model_settings, ok
 
 
@@ -160,3 +160,105 @@ async def test_the_catalogue_outranks_a_knowledge_entry_on_price(either_shop, mo
     reply = (await thread.say("桂林山水四日游多少钱")).reply
     assert "2680" in reply
     assert "1999" not in reply
+
+
+async def quoted(shop):
+    thread = await recommended(shop)
+    await thread.say("就订这个")
+    return thread
+
+
+@pytest.mark.parametrize("between", ["退订", "太贵了，我不订了", "我再考虑考虑", "运费多少"])
+async def test_a_mere_ok_after_anything_else_places_no_order(shop, between):
+    thread = await quoted(shop)
+    await thread.say(between)
+    await thread.say("好的")
+    assert await orders_of(thread) == []
+
+
+async def test_a_quote_does_not_stand_across_another_assistants_turn(shop):
+    thread = await quoted(shop)
+    await FlowThread(shop, thread.id, "support").say("运费多少")
+    assert "请您核对" in (await thread.say("确认")).reply
+    assert await orders_of(thread) == []
+
+
+async def test_an_ok_straight_after_the_quote_or_a_confirm_after_an_aside_orders(shop):
+    for texts in (["好的"], ["运费多少", "确认"]):
+        thread = await quoted(shop)
+        for text in texts:
+            await thread.say(text)
+        assert len(await orders_of(thread)) == 1
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["第二个", "就订这个"], ["2", "就订这个"], ["我要云南那个", "下单"], ["不订桂林，就订云南"], ["I'll take Yunnan"]],
+)
+async def test_the_tour_that_the_customer_picked_is_the_one_quoted(shop, texts):
+    thread = await recommended(shop)
+    for text in texts:
+        reply = (await thread.say(text)).reply
+    assert "10497.50" in reply
+    assert "桂林" not in reply
+
+
+async def test_a_model_can_say_which_option_was_picked(model_shop, model):
+    thread = await recommended(model_shop)
+    model.script("understand", {"route": "knowledge", "choice": 2})
+    await thread.say("贵的那个吧")
+    assert "10497.50" in (await thread.say("就订这个")).reply
+
+
+@pytest.mark.parametrize(("limit", "texts", "total"), [(5, ["好的", "确认"], "6801.20"), (0, ["确认"], "6940.00")])
+async def test_haggling_over_a_quote_comes_back_to_the_quote(shop, limit, texts, total):
+    await shop.configure(max_discount_percent=limit)
+    thread = await quoted(shop)
+    for text in ("便宜点吧", *texts):
+        await thread.say(text)
+    assert [order["total"] for order in await orders_of(thread)] == [total]
+
+
+async def test_a_correction_after_ordering_says_that_the_order_stands(shop):
+    thread = await quoted(shop)
+    await thread.say("确认")
+    (order,) = await orders_of(thread)
+    assert f"{order['order_no']} 不会跟着改" in (await thread.say("不对，是三个大人")).reply
+    assert f"{order['order_no']} 还在等付款" in (await thread.say("就订这个")).reply
+
+
+@pytest.mark.parametrize("how", ["staff cancel it", "the customer asks to"])
+async def test_nobody_is_chased_to_pay_for_a_cancelled_order_and_they_can_plan_again(shop, how):
+    thread = await quoted(shop)
+    await thread.say("确认")
+    if how == "staff cancel it":
+        ok(await shop.http.post(f"/api/orders/{(await orders_of(thread))[0]['order_no']}/cancel"))
+    else:
+        await thread.say("取消订单")
+    await shop.server.advance(hours=5)
+    assert not any("还没有付款" in reply for reply in await thread.replies())
+    assert "为您推荐" in (await thread.say("重新推荐")).reply
+
+
+async def test_answering_a_follow_up_picks_the_conversation_up_again(shop):
+    thread = await shop.travel()
+    await thread.say("你好")
+    await shop.server.advance(hours=1)
+    assert (await thread.say("还在考虑")).reply == "您打算哪天出发？"
+    await thread.say("5月1日，两个人，每人5000")
+    await shop.server.advance(hours=3)
+    assert "云南" in (await thread.say("我想要云南那个")).reply
+
+
+async def test_a_child_is_not_lost_to_a_head_count_or_to_rules_that_missed_one(model_shop, model):
+    thread = await quoted(model_shop)
+    assert "儿童 ¥1580 × 1" in (await thread.say("改成4个人")).reply
+    model.script("understand", {"route": "knowledge", "goals": {"travellers": {"adult": 2, "child": 1}}})
+    assert (await (await model_shop.travel("b")).say("me and my wife and our 6 year old")).goals["travellers"] == 3
+
+
+async def test_rules_describe_a_tour_and_own_up_to_a_remark_that_they_cannot_use(shop):
+    thread = await recommended(shop)
+    assert "漓江" in (await thread.say("桂林有什么好玩的")).reply
+    await thread.say("就订这个")
+    assert (await thread.say("推迟一下")).reply.startswith("抱歉，这句我没太明白")

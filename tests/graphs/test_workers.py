@@ -89,7 +89,7 @@ async def test_reasoning_goes_back_to_the_provider_and_never_to_the_customer(ten
         Say("<think>想一想</think>已为您登记。", reasoning="再回复"),
     )
     thread = await tenant.thread()
-    parts = await thread.stream("那个不要了", stream_mode=["values", "updates", "messages", "messages-tuple"])
+    parts = await thread.stream("订单 A-1024 我要退款", stream_mode=["values", "updates", "messages", "messages-tuple"])
     values = await thread.state()
     assert (values.route, values.reply.splitlines()[0]) == ("refund", "已为您登记。")
     assert model.calls_in("reply")[-1].body["messages"][-2]["reasoning_content"] == "先建单"

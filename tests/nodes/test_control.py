@@ -192,3 +192,11 @@ async def test_there_are_38_node_types_and_each_does_something(shop):
     listed = {item["type"] for item in ok(await shop.http.get("/api/node-types"))["items"]}
     assert len(listed) == 38
     assert {TYPES[name] for name in listed} == set(RUNNERS)
+
+
+async def test_a_setback_inside_a_sub_workflow_never_follows_the_callers_ordinary_edge(shop):
+    ok(await shop.http.post("/api/workflows", json=document([APPROVAL], slug="child")))
+    await shop.publish(*branches({"id": "call", "type": "sub_workflow", "workflow": "child"}, fine=None, no="stopped"))
+    thread = await shop.start()
+    values = await shop.sdk.runs.wait(thread.id, "flow", command={"resume": False})
+    assert values["messages"][-1]["content"] == "no"

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.flows import branches, edge, say
+from tests.harness import ok
 
 GOALS = [
     {"name": "date", "type": "date", "ask": {"zh": "哪天来？", "en": "Which day?"}},
@@ -149,3 +150,14 @@ async def test_transfer_human_hands_off_and_the_flow_goes_on_after_hand_back(sho
     await thread.staff("handback")
     await shop.server.settle()
     assert (await thread.state()).reply == "after"
+
+
+@pytest.mark.parametrize(
+    ("contact", "personal", "expected"), [("v", True, "贵宾好"), ("v", False, "您好"), ("o", True, "您好")]
+)
+async def test_a_segments_wording_is_used_while_personalisation_is_on(shop, contact, personal, expected):
+    await shop.configure(personalisation=personal)
+    ok(await shop.http.post("/api/contacts", json={"id": "v", "tags": ["vip"]}))
+    ok(await shop.http.put("/api/segments/vip", json={"when": "'vip' in contact.tags"}))
+    await shop.publish([say("hello", {"zh": "您好", "segments": {"vip": "贵宾好"}})])
+    assert (await (await shop.thread(contact)).say("你好")).reply == expected

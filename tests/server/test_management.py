@@ -98,7 +98,7 @@ async def test_a_prompt_edit_applies_on_the_next_turn_for_that_tenant_alone(tena
 
 
 async def test_lists_come_in_pages(rules_tenant):
-    for path, field, count in [("/api/prompts", "key", len(defaults())), ("/api/knowledge/entries", "id", 7)]:
+    for path, field, count in [("/api/prompts", "key", len(defaults())), ("/api/knowledge/entries", "id", 9)]:
         seen, params = [], {"limit": 3}
         while params.get("cursor", "") is not None:
             page = ok(await rules_tenant.http.get(path, params=params))

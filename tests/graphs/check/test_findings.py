@@ -129,7 +129,11 @@ SOUND = [
         edges=[edge("start", "each"), edge("each", "say", exit="each"), edge("say", "each")],
     ),
     flow(workers=[{"name": "desk", "duty": "x", "tools": ["api:stock", "mcp:crm/find"]}]),
-    flow({"id": "sub", "type": "sub_workflow", "workflow": "child", "document": {"x": 1}}, say(text="{{ vars.x }}")),
+    flow(
+        {"id": "sub", "type": "sub_workflow", "workflow": "child", "document": {"x": 1}},
+        say(text="{{ vars.x }}"),
+        more=[edge("sub", "say", exit="stopped")],
+    ),
 ]
 
 

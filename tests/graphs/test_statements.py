@@ -1,6 +1,7 @@
 """An ordinary turn's cost in SQL, as PostgreSQL's own log counts it."""
 
 import re
+from statistics import median_low
 
 from storage.cluster import Cluster
 from tests.harness import DEMO_KEY, Server, Tenant, model_settings
@@ -17,9 +18,11 @@ async def test_an_ordinary_turn_takes_at_most_fifteen_statements(tmp_path, model
             thread = await Tenant(server, DEMO_KEY).thread()
             await thread.say("运费多少")
             for text in ("订单 A-1024 到哪了？", "出差住宿标准是多少？"):
-                start = log.stat().st_size
+                counts = []
                 for _ in range(TURNS):
+                    start = log.stat().st_size
                     await thread.say(text)
-                statements = re.findall(rb"LOG:  (?:statement|execute [^:]*):", log.read_bytes()[start:])
-                print(f"{text}: {len(statements) / TURNS} statements a turn")
-                assert TURNS < len(statements) <= 15 * TURNS
+                    counts.append(len(re.findall(rb"LOG:  (?:statement|execute [^:]*):", log.read_bytes()[start:])))
+                # The median, because background jobs write to the same log now and then.
+                print(f"{text}: {median_low(counts)} statements a turn")
+                assert 1 < median_low(counts) <= 15

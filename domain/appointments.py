@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from datetime import date, tzinfo
 from typing import Any
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from domain.catalogue import Count, Key
 from domain.goals.dates import Outlook
 from domain.goals.mentions import scan
 from domain.orders import Label
 from domain.text import fold
+from domain.times import Moment
 
 
 class Slot(BaseModel):
@@ -18,7 +19,7 @@ class Slot(BaseModel):
 
     code: Key
     service: Label = Field(description="What is booked, such as a trial class.")
-    starts_at: AwareDatetime
+    starts_at: Moment
     capacity: Count = Field(1, description="All its places, with those that are booked.")
 
 

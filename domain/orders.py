@@ -3,10 +3,11 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from domain.messages import Identifier
 from domain.text import fold
+from domain.times import Moment
 
 OrderStatus = Literal["unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
 Code = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64)]
@@ -33,7 +34,7 @@ class Order(BaseModel):
     carrier: Label | None = None
     tracking_no: Code | None = None
     shipment: Label | None = Field(None, description="The latest news of the parcel.")
-    placed_at: AwareDatetime | None = Field(None, description="Unset, when it was first imported.")
+    placed_at: Moment | None = Field(None, description="Unset, when it was first imported.")
 
 
 def order_key(number: str) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 Clock = Callable[[], datetime]
 
@@ -52,6 +52,13 @@ def _zone(name: str) -> str:
         raise ValueError("not a time zone; use a name such as Asia/Shanghai") from None
 
 
+def _in_utc(moment: datetime) -> datetime:
+    """PostgreSQL refuses some offsets that Python takes, and a year at either extreme has no local time."""
+    if not 1970 <= moment.year <= 2200:
+        raise ValueError("the year must be between 1970 and 2200")
+    return moment.astimezone(UTC)
+
+
 Duration = Annotated[
     timedelta,
     PlainValidator(_duration),
@@ -62,6 +69,7 @@ LocalTime = Annotated[
     time, BeforeValidator(_time_of_day), PlainSerializer(lambda value: f"{value:%H:%M}", when_used="json")
 ]
 Zone = Annotated[str, AfterValidator(_zone)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 def next_at(now: datetime, of_day: time) -> datetime:

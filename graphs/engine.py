@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from limits import RateLimitItemPerMinute
@@ -18,12 +19,14 @@ from domain import limits
 from domain.access import Caller
 from domain.errors import LobsterError, Overloaded, Unavailable
 from domain.messages import Message
+from domain.state import new_session
 from graphs.accept import accept
-from graphs.progress import Event, Finished, Progress
+from graphs.cancel import Action, cancel
+from graphs.progress import Cancelled, Event, Finished, Progress
 from graphs.runner import run_turn
 from graphs.services import Services
 from graphs.snapshot import Snapshot
-from storage import runs
+from storage import runs, threads
 from storage.database import Scope
 from storage.runs import NewRun
 
@@ -53,7 +56,7 @@ class Engine:
         self._rates = MovingWindowRateLimiter(MemoryStorage())
         self._slots = defaultdict[UUID, asyncio.Semaphore](lambda: asyncio.Semaphore(limits.RUNNING_TURNS_PER_TENANT))
         self._driven = defaultdict[UUID, Counter[UUID]](Counter)
-        self._drivers: set[asyncio.Task[None]] = set()
+        self._drivers: set[asyncio.Task[object]] = set()
         self._held: dict[Lease, UUID] = {}
 
     async def submit(
@@ -62,7 +65,8 @@ class Engine:
         """Store the messages and their run. Once this returns, they will be answered."""
         await self._admit(tenant)
         db = self.services.db.scope(tenant.id)
-        run_id, claim = await accept(db, caller, thread_id, run, messages)
+        run_id, claim, cancelled = await accept(db, caller, thread_id, run, messages)
+        self._tell_cancelled(cancelled)
         events = self.watch(db, thread_id, run_id, fresh=run_id == run.id)
         if claim:
             self._start(db, thread_id, claim)
@@ -83,7 +87,9 @@ class Engine:
                         with suppress(Unavailable):
                             event = await _stored_result(db, thread_id, run_id)
                     continue
-                if not isinstance(event, Finished):
+                if isinstance(event, Cancelled):
+                    event = await _stored_result(db, thread_id, run_id)
+                elif not isinstance(event, Finished):
                     yield event
             yield event
 
@@ -94,6 +100,21 @@ class Engine:
         events = self.watch(db, thread_id, run_id)
         self.wake(db, thread_id)
         return Submitted(run_id, events)
+
+    async def cancel(self, db: Scope, thread_id: UUID, run_id: UUID, action: Action) -> bool:
+        """False when the run is over, or does not answer messages. A turn under way runs out, but cannot commit."""
+
+        async def work(tx: Scope) -> list[UUID]:
+            await threads.last_turn(tx, thread_id)
+            return await cancel(tx, thread_id, action, only=run_id)
+
+        self._tell_cancelled(cancelled := await db.atomically(work))
+        self.wake(db, thread_id)
+        return bool(cancelled)
+
+    def cancel_soon(self, db: Scope, thread_id: UUID, run_id: UUID) -> None:
+        """For a caller that is being cancelled itself, and so cannot wait."""
+        self._spawn(self.cancel(db, thread_id, run_id, "interrupt"))
 
     def wake(self, db: Scope, thread_id: UUID) -> None:
         """Do the thread's unfinished runs, if it has any and nobody holds its lease."""
@@ -129,9 +150,16 @@ class Engine:
 
     def _start(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
         self._driven[db.tenant_id][thread_id] += 1
-        driver = asyncio.create_task(self._drive(db, thread_id, claim))
-        self._drivers.add(driver)
-        driver.add_done_callback(self._drivers.discard)
+        self._spawn(self._drive(db, thread_id, claim))
+
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        task = asyncio.create_task(work)
+        self._drivers.add(task)
+        task.add_done_callback(self._drivers.discard)
+
+    def _tell_cancelled(self, run_ids: Sequence[UUID]) -> None:
+        for run_id in run_ids:
+            self._progress.publish(run_id, Cancelled())
 
     async def _drive(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
         try:
@@ -166,4 +194,6 @@ async def _stored_result(db: Scope, thread_id: UUID, run_id: UUID) -> Finished |
     row = await runs.result(db, thread_id, run_id)
     if row["status"] == "error":
         raise RunFailed("the run failed; its messages are stored, and the next turn will read them")
-    return Finished({"messages": row["messages"], "session": row["session"]}) if row["session"] else None
+    if row["status"] == "pending":
+        return None
+    return Finished({"messages": row["messages"], "session": row["session"] or new_session()})

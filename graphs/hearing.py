@@ -69,7 +69,7 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
 
 def _cancel_in(text: str) -> str | None:
     """A cancel can follow its reason: 太贵了，我不订了."""
-    return "cancel" if command_in(re.split(r"[，,。.；;]\s*(?=.)", text)[-1]) == "cancel" else None
+    return "cancel" if command_in(re.split(r"[，,。.；;\n]\s*(?=.)", text)[-1]) == "cancel" else None
 
 
 def _pick(plan: Plan, state: State, proposed: int | None) -> str | None:

@@ -31,7 +31,12 @@ class Finished:
     usage: list[Usage] = field(default_factory=list)
 
 
-Event = Started | Stepped | Finished
+@dataclass(frozen=True, slots=True)
+class Cancelled:
+    pass
+
+
+Event = Started | Stepped | Finished | Cancelled
 
 
 class Progress:

@@ -10,9 +10,9 @@ from domain.errors import NotFound
 from domain.flow import Trigger
 from domain.state import Session
 from storage.database import Database, Row, Scope, Write
-from storage.transcript import window_sql
+from storage.transcript import OF_TURNS, window_sql
 
-Strategy = Literal["enqueue", "reject"]
+Strategy = Literal["enqueue", "reject", "interrupt", "rollback"]
 
 _FROM = """FROM runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)
            WHERE r.tenant_id = %(tenant)s AND r.thread_id = %(thread)s"""
@@ -61,6 +61,27 @@ def finished(thread_id: UUID, turn: int, session: Session | None) -> Write:
     )
 
 
+async def answering(tx: Scope, thread_id: UUID) -> list[Row]:
+    """The unfinished runs that a customer's messages caused."""
+    return await tx.all(
+        """SELECT id, turn, attempts FROM runs r
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending' AND EXISTS (
+               SELECT FROM messages WHERE tenant_id = r.tenant_id AND thread_id = r.thread_id AND turn = r.turn)""",
+        thread=thread_id,
+    )
+
+
+def interrupted(thread_id: UUID, turns: list[int]) -> Write:
+    return Write(
+        f"UPDATE runs SET status = 'interrupted', updated_at = now() WHERE {OF_TURNS}",
+        {"thread": thread_id, "turns": turns},
+    )
+
+
+def removed(thread_id: UUID, turns: list[int]) -> Write:
+    return Write(f"DELETE FROM runs WHERE {OF_TURNS}", {"thread": thread_id, "turns": turns})
+
+
 def answered_by_staff(thread_id: UUID) -> Write:
     return Write(
         """UPDATE runs SET trigger = trigger || '{"answered": true}'
@@ -98,7 +119,9 @@ async def get(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
 
 async def result(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
     """The run's status, and the thread as the run left it."""
-    return await _one(db, f"r.status, r.session, {window_sql('r.turn')} AS messages", thread_id, run_id)
+    session = """(SELECT session FROM runs WHERE tenant_id = t.tenant_id AND thread_id = t.id AND turn <= r.turn
+                  AND status = 'success' ORDER BY turn DESC LIMIT 1)"""
+    return await _one(db, f"r.status, {session} AS session, {window_sql('r.turn')} AS messages", thread_id, run_id)
 
 
 async def listed(db: Scope, thread_id: UUID, status: str | None, limit: int, offset: int) -> list[Row]:

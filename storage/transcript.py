@@ -14,6 +14,9 @@ from storage.pages import Paging, page
 Author = Literal["customer", "assistant", "staff"]
 
 
+OF_TURNS = "tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = ANY(%(turns)s)"
+
+
 def window_sql(last_turn: str) -> str:
     """An expression for the recent messages of the thread `t`, up to and including a turn."""
     return f"""(
@@ -37,6 +40,10 @@ def appended(thread_id: UUID, turn: int, author: Author, messages: Sequence[Mess
             "messages": Jsonb(messages),
         },
     )
+
+
+def removed(thread_id: UUID, turns: list[int]) -> Write:
+    return Write(f"DELETE FROM messages WHERE {OF_TURNS}", {"thread": thread_id, "turns": turns})
 
 
 async def find(db: Scope, thread_id: UUID, message_id: str) -> Row | None:

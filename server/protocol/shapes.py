@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from domain import limits
 from domain.access import Caller
-from domain.errors import Invalid
+from domain.errors import Invalid, LobsterError
 from domain.messages import Message
 from domain.state import Session, customer_view
 
@@ -36,3 +36,8 @@ def session_for(caller: Caller, session: Session) -> Session:
 
 def values_for(caller: Caller, messages: list[Message], session: Session) -> dict[str, Any]:
     return {"messages": messages, "session": session_for(caller, session)}
+
+
+def error_of(error: LobsterError) -> dict[str, str]:
+    """For a response that has begun, and so can no longer carry a status."""
+    return {"error": type(error).__name__, "message": str(error)}

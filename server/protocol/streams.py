@@ -11,7 +11,7 @@ from domain.errors import LobsterError
 from domain.messages import Message
 from graphs.engine import Submitted
 from graphs.progress import Event, Finished, Started, Stepped
-from server.protocol.shapes import session_for, values_for
+from server.protocol.shapes import error_of, session_for, values_for
 
 StreamMode = Literal["values", "updates", "messages", "messages-tuple", "custom"]
 
@@ -33,7 +33,7 @@ async def stream(
             if chunk := b"".join(_sse(name, data) for mode, name, data in parts if mode in modes):
                 yield chunk
     except LobsterError as error:
-        yield _sse("error", {"error": type(error).__name__, "message": str(error)})
+        yield _sse("error", error_of(error))
 
 
 def _parts(

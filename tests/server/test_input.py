@@ -64,6 +64,7 @@ async def test_a_bad_run_is_refused_with_its_cause(rules_tenant, case):
         ("POST", "/api/orders", [{"order_no": "1", "status": "paid", "total": "1.005"}], "total"),
         ("POST", "/api/orders", [{"order_no": "1", "status": "paid"}] * 2, "twice"),
         ("POST", "/api/knowledge/entries", [{"title": "甲", "text": "一"}, {"title": "甲", "text": "二"}], "甲"),
+        ("POST", "/api/slots", [{"code": "s", "service": "x", "starts_at": "0361-06-08T08:25:19-23:52"}], "year"),
         ("PATCH", "/api/settings", {"rules": {"person": {"remove": ["没有这个词"]}}}, "没有这个词"),
         ("PUT", "/api/prompts/chat.greeting/zh", {"text": "{{ secret }}"}, "secret"),
     ],

@@ -10,10 +10,10 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from graphs.engine import Engine
 from server import api
-from server.protocol import assistants, runs, state, threads
+from server.protocol import assistants, runs, state, store, threads
 from server.wire import answer_errors
 
-_PROTOCOL = (runs, threads, state, assistants)
+_PROTOCOL = (runs, threads, state, assistants, store)
 
 
 def create_app(engine: Engine) -> FastAPI:

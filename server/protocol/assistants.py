@@ -1,19 +1,31 @@
 """Assistants. Each is a published workflow, and is changed by publishing."""
 
-from typing import Any
+from operator import itemgetter
+from typing import Any, Literal
 
 from fastapi import Response
 from langgraph.pregel import Pregel
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
+from domain.errors import Invalid
 from domain.state import Input, Values
+from graphs import publishing
 from graphs.compiler import Graph, compiled
 from graphs.snapshot import Published
 from server.auth import AnyMember, Manager, Member
 from server.protocol.shapes import Metadata, Slice
 from server.wire import Json, router
+from storage import workflows
 
 routes = router("/assistants", tag="assistants")
+
+SortKey = Literal["assistant_id", "graph_id", "name", "created_at", "updated_at"]
+Column = Literal[SortKey, "description", "version", "config", "context", "metadata"]
+
+_READ_ONLY = (
+    "creating, updating and deleting assistants is not supported: each is a published workflow, "
+    "so make or change one with `POST /api/workflows`"
+)
 
 
 class AssistantFilter(BaseModel):
@@ -30,7 +42,20 @@ class AssistantFilter(BaseModel):
 
 
 class AssistantSearch(AssistantFilter, Slice):
-    pass
+    sort_by: SortKey = "created_at"
+    sort_order: Literal["asc", "desc"] = "desc"
+    select: list[Column] | None = Field(None, max_length=100)
+
+    def selected(self, assistant: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in assistant.items() if not self.select or name in self.select}
+
+
+class VersionSearch(Slice):
+    metadata: Metadata = Field({})
+
+
+class Latest(BaseModel):
+    version: int = Field(ge=1, lt=2**31)
 
 
 def _shown(published: Published) -> dict[str, Any]:
@@ -52,6 +77,10 @@ async def _matching(member: Member, wanted: AssistantFilter) -> list[dict[str, A
     return list(filter(wanted.matches, map(_shown, (await member.tenant()).assistants)))
 
 
+async def _version(member: Member, current: Published, number: int) -> dict[str, Any]:
+    return _shown(Published.of(await workflows.version(member.db, current.id, number)))
+
+
 async def _graph(member: Member, assistant_id: str) -> Graph:
     return compiled((await member.tenant()).assistant(assistant_id)).graph
 
@@ -71,7 +100,9 @@ def _schemas(graph: Pregel[Any]) -> dict[str, Any]:
 @routes.post("/search")
 async def search_assistants(body: AssistantSearch, member: AnyMember) -> Response:
     found, end = await _matching(member, body), body.offset + body.limit
-    return Json(found[body.offset : end], headers={"X-Pagination-Next": str(end)} if end < len(found) else None)
+    found.sort(key=itemgetter(body.sort_by), reverse=body.sort_order == "desc")
+    page = [body.selected(assistant) for assistant in found[body.offset : end]]
+    return Json(page, headers={"X-Pagination-Next": str(end)} if end < len(found) else None)
 
 
 @routes.post("/count")
@@ -95,6 +126,43 @@ async def get_schemas(assistant_id: str, member: AnyMember) -> dict[str, Any]:
 
 
 @routes.get("/{assistant_id}/subgraphs")
-async def get_subgraphs(assistant_id: str, member: Manager) -> dict[str, Any]:
+@routes.get("/{assistant_id}/subgraphs/{namespace}")
+async def get_subgraphs(
+    assistant_id: str, member: Manager, namespace: str | None = None, recurse: bool = False
+) -> dict[str, Any]:
     graph = await _graph(member, assistant_id)
-    return {name: _schemas(graph) | {"graph_id": name} for name, _ in graph.get_subgraphs()}
+    found = graph.get_subgraphs(namespace=namespace, recurse=recurse)
+    return {name: _schemas(graph) | {"graph_id": name} for name, _ in found}
+
+
+@routes.post("/{assistant_id}/versions")
+async def get_versions(assistant_id: str, body: VersionSearch, member: Manager) -> Response:
+    """The workflow's versions, newest first."""
+    current = (await member.tenant()).assistant(assistant_id)
+    if not AssistantFilter(metadata=body.metadata).matches(_shown(current)):  # All versions have the same metadata.
+        return Json([])
+    numbers = range(current.version - body.offset, 0, -1)[: body.limit]
+    versions = [await _version(member, current, number) for number in numbers]
+    return Json([version | {"created_at": version["updated_at"]} for version in versions])
+
+
+@routes.post("/{assistant_id}/latest")
+async def set_latest(assistant_id: str, body: Latest, member: Manager) -> Response:
+    """Roll back, by publishing this version again as a new one. The answer's `version` is the new number."""
+    current = (await member.tenant()).assistant(assistant_id)
+    restored = await publishing.roll_back(member.db, current.id, body.version)
+    return Json(await _version(member, current, restored["version"]))
+
+
+@routes.post("")
+async def create_assistant(_member: Manager) -> None:
+    """Not supported: publish a workflow."""
+    raise Invalid(_READ_ONLY)
+
+
+@routes.patch("/{assistant_id}")
+@routes.delete("/{assistant_id}")
+async def change_assistant(assistant_id: str, member: Manager) -> None:
+    """Not supported: publish a workflow."""
+    (await member.tenant()).assistant(assistant_id)
+    raise Invalid(_READ_ONLY)

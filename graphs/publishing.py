@@ -4,13 +4,18 @@ import asyncio
 from typing import Any
 from uuid import UUID
 
+from domain.outside.apis import Api
+from domain.perks import PerkKind
 from domain.workflow import Workflow
-from graphs.check import Finding, accepted, children, examine, parse
-from graphs.check.findings import error, first
+from graphs.check import Finding, accepted, children, examine, parse, tenant
+from graphs.check.findings import error, errors, first
 from graphs.check.references import OUTSIDE_TOOLS
-from storage import drafts, workflows
+from storage import drafts, integrations, perks, workflows
 from storage.database import Row, Scope
-from tools.registry import missing_apis, unknown_tools
+from storage.pages import Paging
+from tools.registry import unknown_tools
+
+_EVERYTHING = Paging(limit=2**31, cursor=None)
 
 
 async def review(db: Scope, document: Any) -> tuple[Workflow | None, list[Finding]]:
@@ -28,24 +33,27 @@ async def approved(db: Scope, document: Any) -> Workflow:
 
 
 async def publish(db: Scope, document: Any, base_version: int | None = None) -> Row:
-    return await workflows.publish(db, await approved(db, document), base_version)
+    workflow, findings = await review(db, document)
+    return await workflows.publish(db, accepted(workflow, findings), base_version) | {"warnings": findings}
 
 
 async def publish_draft(db: Scope, slug: str) -> Row:
     draft = await drafts.get(db, slug)
-    workflow = await approved(db, draft["document"])
+    reviewed, findings = await review(db, draft["document"])
+    workflow = accepted(reviewed, findings)
 
     async def work(tx: Scope) -> Row:
         await drafts.discard(tx, slug, draft["updated_at"])
         return await workflows.publish(tx, workflow, draft["base_version"])
 
-    return await db.atomically(work)
+    return await db.atomically(work) | {"warnings": findings}
 
 
 async def roll_back(db: Scope, workflow_id: UUID, version: int) -> Row:
     """Publish an earlier version again, with its children as they were then."""
     workflow = await workflows.workflow(db, workflow_id, version)
-    return await workflows.publish(db, accepted(workflow, await _findings(db, workflow)))
+    findings = await _findings(db, workflow)
+    return await workflows.publish(db, accepted(workflow, findings)) | {"warnings": findings}
 
 
 def exported(workflow: Workflow) -> dict[str, Any]:
@@ -57,10 +65,8 @@ def exported(workflow: Workflow) -> dict[str, Any]:
 
 
 async def _findings(db: Scope, workflow: Workflow) -> list[Finding]:
-    findings = [
-        error(node, field, f"there is no API `{name}`", "register it, or correct the name")
-        for node, field, name in await missing_apis(db, workflow)
-    ]
+    apis = await integrations.shown(db, Api, tenant.api_names(workflow))
+    findings = await asyncio.to_thread(first, tenant.bad_calls(workflow, apis))
     tools = [(worker, tool) for worker in workflow.workers for tool in worker.tools if tool.startswith(OUTSIDE_TOOLS)]
     missing = await unknown_tools(db, [tool for _, tool in tools])
     findings += [
@@ -68,7 +74,15 @@ async def _findings(db: Scope, workflow: Workflow) -> list[Finding]:
         for worker, tool in tools
         if tool in missing
     ]
-    return findings + await asyncio.to_thread(_own_findings, workflow)
+    findings += await asyncio.to_thread(_own_findings, workflow)
+    if not errors(findings):
+        codes = {kind: await _codes(db, kind) for kind in tenant.perk_kinds(workflow)}
+        findings += await asyncio.to_thread(first, tenant.undefined_perks(workflow, codes))
+    return findings
+
+
+async def _codes(db: Scope, kind: PerkKind) -> list[str]:
+    return [perk["code"] for perk in (await perks.listed(db, kind, _EVERYTHING))["items"]]
 
 
 def _own_findings(workflow: Workflow) -> list[Finding]:

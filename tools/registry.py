@@ -3,10 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from domain.nodes.data import CallsApis
 from domain.outside.apis import Api
 from domain.outside.mcp import McpServer
-from domain.workflow import Workflow
 from storage import integrations
 from storage.database import Scope
 from tools import catalogue, knowledge, orders, tickets
@@ -35,14 +33,6 @@ async def unknown_tools(db: Scope, names: Sequence[str]) -> list[str]:
     for name, server in (await integrations.shown(db, McpServer, _servers(names))).items():
         known.update(mcp_tools.full_name(name, tool) for tool in server["tools"])
     return [name for name in names if name not in known]
-
-
-async def missing_apis(db: Scope, workflow: Workflow) -> list[tuple[str, str, str]]:
-    """The node or side task, the field and the name, for each use of an API that is not registered."""
-    nodes = (*workflow.nodes, *(task.action for task in workflow.side_tasks))
-    uses = [(node.id, *use) for node in nodes if isinstance(node, CallsApis) for use in node.apis().items()]
-    known = await integrations.shown(db, Api, {name for *_, name in uses})
-    return [use for use in uses if use[-1] not in known]
 
 
 def _after(prefix: str, names: Collection[str]) -> set[str]:

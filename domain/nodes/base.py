@@ -17,9 +17,27 @@ class VariableName(str):
 class GoalName(str):
     """Marks a field whose value must name one of the workflow's goals."""
 
+    TYPES: ClassVar[tuple[str, ...]] = ()
+    """The types that the goal can have. With none, it can have any."""
+
+
+class DateGoalName(GoalName):
+    TYPES = ("date",)
+
+
+class PartyGoalName(GoalName):
+    TYPES = ("party", "integer")
+
+
+class AmountGoalName(GoalName):
+    TYPES = ("money", "integer")
+
 
 Sets = Annotated[NodeName, AfterValidator(VariableName)]
 GoalRef = Annotated[NodeName, AfterValidator(GoalName)]
+DateGoalRef = Annotated[NodeName, AfterValidator(DateGoalName)]
+PartyGoalRef = Annotated[NodeName, AfterValidator(PartyGoalName)]
+AmountGoalRef = Annotated[NodeName, AfterValidator(AmountGoalName)]
 
 
 class Part(BaseModel):

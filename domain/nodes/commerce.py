@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from domain.catalogue import Key
 from domain.expressions import Expression
 from domain.money import Percent
-from domain.nodes.base import GoalRef, MultiRound, Node, Sets
+from domain.nodes.base import AmountGoalRef, DateGoalRef, MultiRound, Node, PartyGoalRef, Sets
 from domain.orders import Label, OrderStatus
 from domain.times import Duration
 from domain.wording import Template, Text
@@ -35,9 +35,9 @@ class Recommend(Node):
     IS_ACTION = True
 
     type: Literal["recommend"]
-    date: GoalRef | None = None
-    party: GoalRef | None = None
-    budget: GoalRef | None = Field(None, description="Per person.")
+    date: DateGoalRef | None = None
+    party: PartyGoalRef | None = None
+    budget: AmountGoalRef | None = Field(None, description="Per person.")
     tags: tuple[Label, ...] = Field((), max_length=20, description="Only products that have all of these.")
     query: Template | None = Field(None, description="Only products that share words with this.")
     limit: int = Field(3, ge=1, le=10)
@@ -50,7 +50,7 @@ class Choosing(Dealing):
     options: Expression | None = Field(
         None, description="A list that `recommend` saved, for the customer to pick from."
     )
-    date: GoalRef | None = Field(None, description="The variant is the nearest on or after it.")
+    date: DateGoalRef | None = Field(None, description="The variant is the nearest on or after it.")
     quantity: Expression | None = None
 
 
@@ -71,7 +71,7 @@ class OrderSuccess(Choosing):
     SETBACKS = ("expired", "sold_out")
 
     type: Literal["order_success"]
-    party: GoalRef | None = None
+    party: PartyGoalRef | None = None
     cart: Expression | None = Field(None, description="A cart's variable, in place of a product.")
     pay_within: Duration = Field(timedelta(days=1), description="An unpaid order holds its stock for this long.")
     save_as: Sets | None = Field(None, description="Gets `order_no` and `total`.")
@@ -148,7 +148,7 @@ class Appointment(Dealing):
 
     type: Literal["appointment"]
     service: Label | None = Field(None, description="Only this service's slots.")
-    date: GoalRef | None = Field(None, description="Offer slots from this day on.")
+    date: DateGoalRef | None = Field(None, description="Offer slots from this day on.")
     limit: int = Field(5, ge=1, le=10)
     save_as: Sets | None = Field(None, description="Gets `booking_id`, `service`, `date` and `time`.")
 

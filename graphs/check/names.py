@@ -11,8 +11,9 @@ from domain.contacts import Contact
 from domain.errors import Invalid
 from domain.flow import VALUE_NAMES
 from domain.nodes.base import GoalName, VariableName
+from domain.values import as_moment, as_number
 from domain.wording import TemplateSource
-from domain.workflow import Workflow
+from domain.workflow import Goal, Workflow
 from graphs.check.findings import Finding, error, unknown
 from graphs.check.marks import Mark, marks
 from prompts import templates
@@ -43,6 +44,22 @@ def undefined(workflow: Workflow, flat: Workflow, *, whole: bool) -> Iterator[Fi
             yield error(mark.node, mark.field, problem, mend or "correct the template")
         else:
             yield from (finding for name in sorted(read) if (finding := _look_up(name, mark, known)))
+
+
+def mistyped(workflow: Workflow, flat: Workflow) -> Iterator[Finding]:
+    goals = {goal.name: goal for goal in flat.goals}
+    for node, field, name, _ in marks(workflow):
+        if isinstance(name, GoalName) and name.TYPES and name in goals and not _suits(goals[name], name.TYPES):
+            wanted = " or ".join(name.TYPES)
+            others = ", ".join([f"`{goal.name}`" for goal in flat.goals if goal.type in name.TYPES][:3])
+            mend = f"name a goal of the type {wanted}" + (f", such as {others}" if others else "")
+            yield error(node, field, f"the goal `{name}` has the type {goals[name].type}", mend)
+
+
+def _suits(goal: Goal, types: Collection[str]) -> bool:
+    """A choice among dates serves as a date, and one among numbers as a number."""
+    read = as_moment if "date" in types else as_number
+    return goal.type in types or (goal.type == "choice" and all(read(label) is not None for label in goal.choices))
 
 
 def _read(mark: Mark) -> Collection[str]:

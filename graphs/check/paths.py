@@ -4,12 +4,18 @@ from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from domain.flatten import return_from
-from domain.nodes.control import End, Loop, Start
+from domain.nodes.control import AbSplit, End, Loop, Start, Wait
 from domain.workflow import Workflow
 from graphs.check.findings import Finding, error, unknown, warning
 
 # Any node can fail and any question can be cancelled. Both have a sound default, so neither needs an edge.
 _ALWAYS_POSSIBLE = ("failed", "cancelled")
+_WAIT_NEEDS = {"elapsed": ("duration", "at"), "replied": ("reply",), "event": ("event",)}
+
+
+def wait_exits(node: Wait) -> list[str]:
+    """The good ends that this wait can come to."""
+    return [way for way, fields in _WAIT_NEEDS.items() if any(getattr(node, field) for field in fields)]
 
 
 def starts(workflow: Workflow) -> Iterator[Finding]:
@@ -31,6 +37,9 @@ def bad_edges(workflow: Workflow) -> Iterator[Finding]:
             yield error(node.id, f"edges.{index}", "an edge leaves an `end`", "remove the edge")
         elif edge.exit == "timeout" and edge.exit not in exits and hasattr(node, "timeout"):
             yield error(node.id, f"edges.{index}.exit", "the node never times out", "give it a `timeout`")
+        elif isinstance(node, Wait) and edge.exit in _WAIT_NEEDS and edge.exit not in wait_exits(node):
+            mend = f"set `{'` or `'.join(_WAIT_NEEDS[edge.exit])}`, or use `exit: {wait_exits(node)[0]}`"
+            yield error(node.id, f"edges.{index}.exit", f"this wait never leaves by `{edge.exit}`", mend)
         elif edge.exit and edge.exit not in exits:
             yield unknown(node.id, f"edges.{index}.exit", "exit", edge.exit, exits, "remove `exit`")
         elif edge.when is None and way in defaults:
@@ -40,18 +49,36 @@ def bad_edges(workflow: Workflow) -> Iterator[Finding]:
             defaults[way] = edge.to
 
 
+def dead_arms(workflow: Workflow) -> Iterator[Finding]:
+    drawn = {(edge.source, edge.exit) for edge in workflow.edges}
+    for node in workflow.nodes:
+        if isinstance(node, AbSplit) and (node.id, None) not in drawn:
+            for arm in (arm for arm in node.arms if (node.id, arm) not in drawn):
+                mend = f"add an edge with `exit: {arm}`, or one with no `exit`"
+                yield error(node.id, f"arms.{arm}", f"the arm `{arm}` has no edge", mend)
+
+
 def unreachable(workflow: Workflow) -> Iterator[Finding]:
-    ahead = [node.id for node in workflow.nodes if isinstance(node, Start)]
-    if not ahead:
-        return
-    ahead += [task.then for task in workflow.side_tasks if task.then]
-    unseen = {node.id: list(node.jumps) for node in workflow.nodes}
+    if ahead := [node.id for node in workflow.nodes if isinstance(node, Start)]:
+        for node_id in _out_of_reach(workflow, ahead + [task.then for task in workflow.side_tasks if task.then]):
+            yield error(node_id, "id", "nothing leads here from the start", "add an edge to it, or remove it")
+
+
+def open_loops(workflow: Workflow) -> Iterator[Finding]:
+    for loop in (node.id for node in workflow.nodes if isinstance(node, Loop)):
+        body = [edge.to for edge in workflow.edges if (edge.source, edge.exit) == (loop, "each")]
+        if body and loop in _out_of_reach(workflow, body):
+            problem = "`each` never leads back here, so only the first item is used"
+            yield warning(loop, "edges", problem, f"add an edge from the end of its body to `{loop}`")
+
+
+def _out_of_reach(workflow: Workflow, sources: Collection[str]) -> Collection[str]:
+    ahead, unseen = list(sources), {node.id: list(node.jumps) for node in workflow.nodes}
     for edge in workflow.edges:
         unseen.get(edge.source, []).append(edge.to)
     while ahead:
         ahead += unseen.pop(ahead.pop(), ())
-    for node_id in unseen:
-        yield error(node_id, "id", "nothing leads here from the start", "add an edge to it, or remove it")
+    return unseen
 
 
 def spinning(flat: Workflow, waiting: Collection[str]) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Pydantic's errors as findings, in the terms of the document that the author wrote."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
@@ -23,6 +24,9 @@ _MENDS = {
     "too_long": "shorten it",
     "too_short": "add to it",
 }
+_OPERATORS = {"=": "==", "===": "==", "!==": "!=", "&&": "and", "||": "or", "!": "not"}
+# Quoted text is matched whole, so that no sign in it counts.
+_SIGNS = re.compile(r"""'[^']*'|"[^"]*"|[<>!=]=*|&&|\|\|""")
 
 
 def translated(document: Any, details: Sequence[ErrorDetails]) -> Iterator[Finding]:
@@ -51,8 +55,17 @@ def _finding(document: Any, detail: ErrorDetails) -> Finding:
             given = str(detail["input"])[:100]
             return error(*_place(document, path), f"it cannot be `{given}`", suggestion(given, allowed))
     message = detail["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if message.startswith("cannot read") and (mend := _operators(detail["input"])):
+        return error(*_place(document, path), message, mend)
     problem, _, mend = message.partition("; ")
     return error(*_place(document, path), problem, mend or _MENDS.get(detail["type"], "correct it"))
+
+
+def _operators(source: Any) -> str:
+    """The mend for an expression that has another language's operators, if it has any."""
+    signs = dict.fromkeys(_SIGNS.findall(source)) if isinstance(source, str) else {}
+    swaps = [f"`{_OPERATORS[sign]}` for `{sign}`" for sign in signs if sign in _OPERATORS]
+    return f"write {', '.join(swaps)}" if swaps else ""
 
 
 def _written(value: Any, loc: Path) -> Path:

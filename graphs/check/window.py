@@ -9,6 +9,7 @@ from domain.nodes.base import MultiRound, Node
 from domain.nodes.control import SopExecute, Wait
 from domain.workflow import Edge, Workflow
 from graphs.check.findings import Finding, warning
+from graphs.check.paths import wait_exits
 
 TOUCHES = 5
 WINDOW = timedelta(hours=48)
@@ -73,12 +74,8 @@ def _exits(node: Node, edge: Edge, defaults: set[tuple[str, str | None]]) -> lis
     """The exits that can follow an edge. An ordinary edge serves each good end that has no default of its own."""
     if edge.exit or not isinstance(node, Wait | SopExecute):
         return [edge.exit]
-    possible = (
-        {"elapsed": node.duration or node.at, "replied": node.reply, "event": node.event}
-        if isinstance(node, Wait)
-        else {"finished": True, "replied": node.stop_on_reply}
-    )
-    return [way for way, applies in possible.items() if applies and (node.id, way) not in defaults]
+    possible = wait_exits(node) if isinstance(node, Wait) else ["finished", *["replied"] * node.stop_on_reply]
+    return [way for way in possible if (node.id, way) not in defaults]
 
 
 def _leaving(node: Node, way: str | None, silence: _Silence) -> _Silence:

@@ -76,7 +76,7 @@ async def publish_draft(slug: Slug, member: Manager) -> Row:
 
 @routes.post("/workflows", openapi_extra=_BODY)
 async def publish_workflow(request: Request, member: Manager, base_version: Base = None) -> Row:
-    """Check a YAML or JSON document and publish it as its slug's next version."""
+    """Check a YAML or JSON document and publish it as its slug's next version. The answer has its `warnings`."""
     return await publishing.publish(member.db, await _sent(request), base_version)
 
 

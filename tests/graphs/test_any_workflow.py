@@ -9,6 +9,7 @@ import pytest
 from domain import limits
 from graphs.check import examine, parse
 from graphs.check.findings import errors
+from graphs.check.paths import wait_exits
 from graphs.compiler import build
 from graphs.plan import Plan
 from tests.flows import document
@@ -78,7 +79,8 @@ def generated(random, types):
 
     def connect(sources, target):
         source = random.choice([node for node in sources if node.type != "end"])
-        way = random.choice([*source.exits(), *source.setbacks()]) if random.random() < 0.35 else None
+        exits = wait_exits(source) if source.type == "wait" else source.exits()
+        way = random.choice([*exits, *source.setbacks()]) if random.random() < 0.35 else None
         is_taken = any((edge["from"], edge["exit"], edge["when"]) == (source.id, way, None) for edge in edges)
         when = random.choice(CONDITIONS) if is_taken or random.random() < 0.2 else None
         edges.append({"from": source.id, "to": target.id, "exit": way, "when": when})
@@ -87,6 +89,9 @@ def generated(random, types):
         connect(models[n - 1 : n] if models[n - 1].type != "end" else models[:n], models[n])
     for _ in models:
         connect(models, random.choice(models[1:]))
+    for split in (node for node in models if node.type == "ab_split"):
+        while not any((edge["from"], edge["exit"]) == (split.id, None) for edge in edges):
+            connect([split], random.choice(models[1:]))
     task = {"name": "note", "intents": ["buy"], "goals": ["date"], "action": {"type": "message", "text": "记下了"}}
     tasks = [task | {"then": random.choice(models).id}] * random.randint(0, 1)
     return document(nodes, edges, side_tasks=tasks, **DECLARED)

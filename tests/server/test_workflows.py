@@ -63,6 +63,40 @@ async def test_publishing_needs_the_tenants_own_tools_and_apis(http):
     assert [line.split(": ")[1] for line in lines] == ["node `look`, field `api`", *["field `workers.desk.tools`"] * 2]
 
 
+@pytest.mark.parametrize(
+    ("kind", "declared", "given", "finding"),
+    [
+        (
+            "external_api",
+            ["sku"],
+            {"skuu": "1"},
+            "`parameters.skuu`: there is no `crm` parameter `skuu`; did you mean `sku`?",
+        ),
+        ("external_api", ["sku"], {}, "`parameters`: `crm` requires `sku`; add `sku`"),
+        ("cid_call", ["call_id", "phone", "script"], {}, "`parameters`: `crm` requires `script`; add `script`"),
+        ("cid_call", ["phone"], {}, "`api`: `crm` has no parameter `call_id`; add it to the API"),
+    ],
+)
+async def test_a_calls_parameters_must_fit_the_registered_api(shop, kind, declared, given, finding):
+    schema = {"type": "object", "properties": {name: {} for name in declared}, "required": declared}
+    api = {"description": "x", "writes": True, "parameters": schema, "endpoints": [{"url": shop.server.url}]}
+    ok(await shop.http.put("/api/apis/crm", json=api))
+    node = {"id": "look", "type": kind, "api": "crm", "parameters": given}
+    assert await refusal(shop.http, node) == f"error: node `look`, field {finding}"
+
+
+async def test_each_way_to_publish_warns_of_a_gift_that_is_not_defined(http):
+    task = {"name": "give", "intents": ["ask"], "action": {"type": "gift", "code": "MUGG"}}
+    document = flow(side_tasks=[task], intents=[{"name": "ask", "description": "Asks."}])
+    ok(await http.post("/api/gifts", json=[{"code": "MUG", "name": "Mug"}]))
+    ok(await http.put("/api/workflow-drafts/flow", json=document))
+    for route in ("workflow-drafts/flow/publish", "workflows", "workflows/flow/versions/1/restore"):
+        (found,) = ok(await http.post(f"/api/{route}", json=document))["warnings"]
+        assert (found["node"], found["field"], found["mend"]) == ("give", "action.code", "did you mean `MUG`?")
+    ok(await http.post("/api/gifts", json=[{"code": "MUGG", "name": "Big mug"}]))
+    assert ok(await http.post("/api/workflows", json=document))["warnings"] == []
+
+
 async def test_a_check_gives_warnings_and_stores_nothing(http):
     document = flow({"id": "hear", "type": "wait", "reply": True, "timeout": "1h"})
     verdict = ok(await http.post("/api/workflow-checks", json=document))

@@ -51,7 +51,53 @@ def sop(*days):
 
 
 LOOP = {"id": "each", "type": "loop", "over": "[1, 2]", "save_as": "item"}
+SPLIT = {"id": "split", "type": "ab_split", "arms": {"a": 1, "b": 1}}
+ONE_ARM = [edge("start", "split"), edge("split", "say", exit="a")]
+GOALS = [
+    DATE,
+    {"name": "size", "type": "integer", "ask": "?"},
+    {"name": "day", "type": "choice", "choices": ["2027-05-01", "2027-06-01"], "ask": "?"},
+    {"name": "tier", "type": "choice", "choices": [128, 256], "ask": "?"},
+]
+
+
+def picking(**fields):
+    pick = {"id": "pick", "type": "recommend", **fields}
+    return flow(pick, say(), more=[edge("pick", "say", exit="none")], goals=GOALS)
+
+
+def branching(when):
+    return flow(say(), more=[edge("start", "say", when=when)])
+
+
+def leaving(way, **fields):
+    return flow(wait(**fields), say(), more=[edge("pause", "say", exit=way)])
+
+
 ERRORS = [
+    (picking(date="size"), "pick", "date", "type integer; name a goal of the type date, such as `date`"),
+    (picking(date="tier"), "pick", "date", "type choice"),
+    (picking(party="date"), "pick", "party", "party or integer, such as `size`"),
+    (picking(budget="day"), "pick", "budget", "money or integer"),
+    (
+        picking(type="order_success", product="'a'", party="date")
+        | {"edges": [edge("start", "pick"), edge("pick", "say")]},
+        "pick",
+        "party",
+        "type date",
+    ),
+    (leaving("replied", duration="1h"), "pause", "edges.2.exit", "set `reply`, or use `exit: elapsed`"),
+    (leaving("elapsed", reply=True), "pause", "edges.2.exit", "set `duration` or `at`"),
+    (leaving("event", reply=True), "pause", "edges.2.exit", "set `event`"),
+    (flow(SPLIT, say(), edges=ONE_ARM), "split", "arms.b", "`exit: b`"),
+    (branching("intent = 'a || b'"), "start", "edges.1.when", "; write `==` for `=`"),
+    (
+        branching("!message && 1 != 2 || 1 <= 2"),
+        "start",
+        "edges.1.when",
+        "`not` for `!`, `and` for `&&`, `or` for `||`",
+    ),
+    (branching("message == '!' +"), "start", "edges.1.when", "correct it"),
     (flow(say(type="mesage")), "say", "type", "did you mean `message`"),
     (flow({"id": "say"}), "say", "type", "add a type"),
     (flow(say(txet="x")), "say", "txet", "did you mean `text`"),
@@ -108,7 +154,20 @@ ERRORS = [
     (flow(LOOP, more=[edge("each", "each", exit="done")]), "each", "edges", "without waiting"),
 ]
 CHASE = wait(reply=True, timeout="1h")
+HAGGLE = {"type": "coupon", "haggle": True, "timeout": "1h"}
 WARNINGS = [
+    (
+        flow(LOOP, say(), edges=[edge("start", "each"), edge("each", "say", exit="each")]),
+        "each",
+        "edges",
+        "never leads",
+    ),
+    (flow(wait(event="payed")), "pause", "event", "did you mean `paid`"),
+    (flow(wait(event=["paid", "tagegd"])), "pause", "event", "did you mean `tagged`"),
+    (branching("message and intent == 'by'"), "start", "edges.1.when", "did you mean `buy`"),
+    (branching("stage not in ['discover', 'quote']"), "start", "edges.1.when", "never `quote`"),
+    (branching({"not": {"field": "intent", "op": "in", "value": ["by"]}}), "start", "edges.1.when", "`buy`"),
+    (flow(side_tasks=[task(action=HAGGLE)]), "note", "action.timeout", "ignored"),
     (flow(ASK | {"timeout": "1h"}), "ask", "edges", "exit: timeout"),
     (flow(sop(0, 1, 3)), "sop", "touches.2", "48 hours"),
     (flow(sop(0, 0, 1, 1, 1, 1)), "sop", "touches.5", "5 unanswered"),
@@ -116,6 +175,12 @@ WARNINGS = [
     (flow(say(), CHASE, more=[edge("pause", "say", exit="timeout")]), "say", "text", "5 unanswered"),
 ]
 SOUND = [
+    picking(date="date", party="size", budget="size"),
+    picking(date="day", budget="tier"),
+    leaving("elapsed", at="00:00"),
+    flow(SPLIT, say(), edges=[*ONE_ARM, edge("split", "say")]),
+    flow(wait(event=["paid", "unpaid", "signed", "order_created"])),
+    branching("intent in ['buy', null] and 'discover' == stage and 'bu' in intent"),
     flow(nodes=[], edges=[]),
     flow(sop(0, 1, 1, 2, 2)),
     flow(wait(duration="9d"), wait("hear", reply=True), say()),

@@ -1,4 +1,4 @@
-"""Every stated limit on size, nesting and rate. Each is well above real use."""
+"""Stated limits on size, nesting and rate. Each is well above real use."""
 
 BODY_BYTES = 1_000_000
 JSON_DEPTH = 32
@@ -21,3 +21,9 @@ INSTANCE_BYTES = 256_000
 TEMPLATE_CHARS = 8_000
 KNOWLEDGE_ENTRY_CHARS = 8_000
 ROWS_PER_REQUEST = 1_000
+
+STORE_NAMESPACE_DEPTH = 10
+# With the key, a namespace must fit in one entry of a PostgreSQL index.
+STORE_NAMESPACE_BYTES = 1_000
+STORE_VALUE_BYTES = 32_000
+STORE_FILTER_BYTES = 4_000

@@ -15,18 +15,12 @@ from storage import store
 
 routes = router("/store", tag="store")
 
-NAMESPACE_DEPTH = 10
-# With the key, a namespace must fit in one entry of a PostgreSQL index.
-NAMESPACE_BYTES = 1_000
-VALUE_BYTES = 32_000
-FILTER_BYTES = 4_000
-
 
 def _labels(labels: list[str]) -> list[str]:
-    if len(labels) > NAMESPACE_DEPTH:
-        raise Invalid(f"the namespace has more than {NAMESPACE_DEPTH} labels")
-    if len("".join(labels).encode()) > NAMESPACE_BYTES:
-        raise Invalid(f"the namespace is larger than {NAMESPACE_BYTES:,} bytes")
+    if len(labels) > limits.STORE_NAMESPACE_DEPTH:
+        raise Invalid(f"the namespace has more than {limits.STORE_NAMESPACE_DEPTH} labels")
+    if len("".join(labels).encode()) > limits.STORE_NAMESPACE_BYTES:
+        raise Invalid(f"the namespace is larger than {limits.STORE_NAMESPACE_BYTES:,} bytes")
     # Reading an item joins its labels with dots, so `a.b` would be taken for `a` and `b`.
     if any(not label or "." in label for label in labels):
         raise Invalid("a namespace's label cannot be empty or contain a dot")
@@ -60,7 +54,7 @@ class Address(BaseModel):
 
 
 class NewItem(Address):
-    value: Annotated[dict[str, Any], _at_most(VALUE_BYTES, "value")]
+    value: Annotated[dict[str, Any], _at_most(limits.STORE_VALUE_BYTES, "value")]
     ttl: Annotated[None, _unsupported("`ttl` is not supported: an item stays until it is deleted")] = Field(
         None, description="Not supported."
     )
@@ -68,7 +62,7 @@ class NewItem(Address):
 
 class ItemSearch(Slice):
     namespace_prefix: Labels = Field([])
-    filter: Annotated[dict[str, Any] | None, _at_most(FILTER_BYTES, "filter")] = None
+    filter: Annotated[dict[str, Any] | None, _at_most(limits.STORE_FILTER_BYTES, "filter")] = None
     query: Annotated[None, _unsupported("semantic search with `query` is not supported: use `filter`")] = Field(
         None, description="Not supported."
     )
@@ -107,7 +101,7 @@ async def search_items(body: ItemSearch, member: Manager) -> Response:
 
 @routes.post("/namespaces")
 async def list_namespaces(body: NamespaceSearch, member: Manager) -> Response:
-    depth = body.max_depth or NAMESPACE_DEPTH
+    depth = body.max_depth or limits.STORE_NAMESPACE_DEPTH
     found = await store.namespaces(
         member.db, body.prefix or [], body.suffix or [], depth=depth, limit=body.limit, offset=body.offset
     )

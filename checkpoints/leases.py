@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from domain.flow import Trigger
+from domain.flow import LIVE, Trigger
 from domain.messages import Message
 from domain.state import Outcome
 from storage import instances, threads
@@ -72,7 +72,7 @@ class Claim:
     @property
     def pinned_version(self) -> int | None:
         """An instance keeps its version while it is live. After that, chat goes on with the current one."""
-        is_live = self.instance and self.instance["flow"]["status"] in ("running", "paused")
+        is_live = self.instance and self.instance["flow"]["status"] in LIVE
         return self.instance["version"] if self.instance and is_live else None
 
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +13,7 @@ from domain.errors import Invalid
 from domain.money import ZERO, Currency, Money, Percent
 from domain.orders import Label
 from domain.text import fold
+from domain.values import repeated
 
 ADULT = "adult"
 UNNAMED = ""
@@ -146,5 +146,5 @@ def terms(*texts: str | None) -> list[str]:
 
 
 def require_distinct(kind: str, keys: Iterable[str]) -> None:
-    if twice := [key for key, count in Counter(keys).items() if count > 1]:
+    if twice := repeated(keys):
         raise Invalid(f"the {kind} `{twice[0]}` appears twice")

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from domain.outreach import Purpose
 
 InstanceStatus = Literal["running", "paused", "completed", "terminated"]
+LIVE = ("running", "paused")
 
 # The names that templates, conditions and expressions can use.
 VALUE_NAMES = ("goals", "parties", "vars", "contact", "stage", "message", "intent", "changed", "brand", "today", "now")

@@ -92,3 +92,8 @@ def last_rounds(messages: Sequence[Message]) -> Sequence[Message]:
 
 def customer_texts(messages: Sequence[Message]) -> list[str]:
     return [message["content"] for message in messages if message["type"] == "human"]
+
+
+def our_texts(messages: Sequence[Message]) -> list[str]:
+    """What the assistant and staff said."""
+    return [message["content"] for message in messages if message["type"] == "ai"]

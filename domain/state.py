@@ -88,7 +88,6 @@ class Heard(TypedDict):
     """confirm, deny, cancel or skip."""
     changed: list[str]
     """The goals that it set or corrected."""
-    rejected: dict[str, str]
     is_question: bool
     done: bool
     """The model judges the current node's aim reached."""

@@ -1,6 +1,8 @@
 """How the plain JSON values of a conversation's state count as numbers, and how they compare."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -81,3 +83,7 @@ def contains(whole: Any, part: Any) -> bool:
     if isinstance(whole, str | dict) and (isinstance(part, str) or as_number(part) is not None):
         return str(part) in whole
     return False
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]

@@ -16,6 +16,11 @@ def rewordable(state: State, turn: Turn) -> list[Line]:
     return [line for line in lines if line["kind"] in ("fact", "question")]
 
 
+def drop_questions(state: State) -> None:
+    """For when nothing will be waiting for their answers."""
+    state["round"]["lines"] = [line for line in state["round"]["lines"] if line["kind"] in ("fixed", "fact")]
+
+
 def briefing(state: State, turn: Turn) -> str:
     """The workflow's part of a worker's prompt."""
     notes, session, own = state["round"], state["session"], rewordable(state, turn)

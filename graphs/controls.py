@@ -5,7 +5,7 @@ from uuid import UUID, uuid4, uuid5
 
 from domain.access import Caller
 from domain.errors import Conflict, Invalid
-from domain.flow import RESUMED, Event, InstanceStatus, Trigger
+from domain.flow import LIVE, RESUMED, Event, InstanceStatus, Trigger
 from graphs.compiler import compiled
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
@@ -13,14 +13,12 @@ from storage import approvals, instances, signals, threads, timers
 from storage.database import Row, Scope
 from storage.runs import NewRun
 
-_LIVE = ("running", "paused")
-
 
 async def set_status(engine: Engine, db: Scope, instance_id: UUID, status: InstanceStatus) -> Row:
     """Pause, resume or terminate. A paused instance keeps its events and its timer until it is resumed."""
 
     async def work(tx: Scope) -> UUID:
-        instance = await _locked(tx, instance_id, (*_LIVE, status))
+        instance = await _locked(tx, instance_id, (*LIVE, status))
         place = instance["thread_id"], instance["assistant_id"]
         await tx.write(instances.status_set(instance, status), threads.interrupted(place[0]))
         if status == "terminated":
@@ -53,7 +51,7 @@ async def send_event(engine: Engine, db: Scope, instance_id: UUID, event: Event,
 
 async def _run(engine: Engine, db: Scope, instance_id: UUID, trigger: Trigger, run_id: UUID) -> Row:
     async def work(tx: Scope) -> Row:
-        instance = await _locked(tx, instance_id, _LIVE)
+        instance = await _locked(tx, instance_id, LIVE)
         await signals.trigger(tx, instance["thread_id"], NewRun(instance["assistant_id"], trigger=trigger, id=run_id))
         return instance
 

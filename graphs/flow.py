@@ -1,7 +1,6 @@
 """Running a workflow's nodes, from the cursor until one of them waits."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Literal
 
 import orjson
 from langgraph.types import Command
@@ -14,13 +13,12 @@ from domain.flow import HANDED_BACK, Cursor
 from domain.nodes.base import MultiRound, Node
 from domain.state import State
 from graphs import cursors
+from graphs.agenda import drop_questions
 from graphs.plan import Plan
 from graphs.turn import Turn
 from nodes.registry import RUNNERS
-from nodes.visit import Finish, HandOff, Leave, Next, NodeFailed, Stay, Visit
+from nodes.visit import Finish, HandOff, Leave, Next, NodeFailed, Stay, Visit, Woken
 from prompts.templates import TemplateFailed
-
-Woken = Literal["entry", "reply", "timer", "event"]
 
 _FAULTS = (NodeFailed, ExpressionError, TemplateFailed, Invalid)
 
@@ -73,9 +71,13 @@ async def attend(visit: Visit, work: Callable[[Visit], Awaitable[Next]] = run) -
 def onward(state: State, node_id: str | None, update: Mapping[str, object]) -> Command[str]:
     """To the next node, or else to whatever writes the reply."""
     notes = state["round"]
-    replier = str(state["session"]["route"]) if notes["text"] else "review"
-    goto = "handoff" if "escalation" in notes else node_id or replier
+    goto = "handoff" if "escalation" in notes else node_id or replier(state)
     return Command(goto=goto, update={"round": notes, "flow": state["flow"], **update})
+
+
+def replier(state: State) -> str:
+    """The routed worker, or review alone when the customer has not spoken."""
+    return str(state["session"]["route"]) if state["round"]["text"] else "review"
 
 
 def cancelled(visit: Visit) -> Leave:
@@ -140,7 +142,7 @@ def _follow(plan: Plan, visit: Visit, result: Next, turn: Turn) -> str | None:
     node, flow, state = visit.node, visit.flow, visit.state
     is_spent = isinstance(node, MultiRound) and visit.cursor["rounds"] >= node.max_rounds
     if isinstance(result, Stay) and result.reply and is_spent:
-        state["round"]["lines"] = [line for line in state["round"]["lines"] if line["kind"] in ("fixed", "fact")]
+        drop_questions(state)
         result = Leave("exhausted")
     log(turn, visit, result)
     match result:

@@ -6,7 +6,7 @@ from langgraph.types import Command
 from domain.state import HUMAN, Memory, Session, State
 from domain.tickets import new_pack
 from graphs import cursors
-from graphs.agenda import woven
+from graphs.agenda import drop_questions, woven
 from graphs.review import wording
 from graphs.session import close_round
 from graphs.turn import Turn
@@ -34,7 +34,7 @@ async def hand_off(state: State, turn: Turn) -> Command[str]:
         remember["withheld_to"] = state["messages"][-1]["id"]
     # What was done is still told, but no question is left standing for a person to inherit.
     notes = state["round"]
-    notes["lines"] = [line for line in notes["lines"] if line["kind"] in ("fixed", "fact")]
+    drop_questions(state)
     done = woven(state, turn, wording(state, turn, [o for o in notes["outcomes"] if "key" in o]), drafted=False)
     cursors.stop_chasing(state["flow"])
     notice = turn.say(state, escalation["notice"], ticket_id=turn.ticket.id)

@@ -45,7 +45,6 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
         "intent": intent,
         "command": command,
         "changed": changed,
-        "rejected": rejected,
         "is_question": is_question(text),
         "done": model.done,
         "jump": model.jump,

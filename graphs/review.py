@@ -6,7 +6,7 @@ import orjson
 from langgraph.graph import END
 from langgraph.types import Command
 
-from domain.messages import customer_texts
+from domain.messages import customer_texts, our_texts
 from domain.order_numbers import order_numbers
 from domain.state import Escalation, Memory, Outcome, State
 from graphs.agenda import mentions, woven
@@ -50,7 +50,9 @@ class Review:
             return _escalate(state, failure(turn, "nonsense"))
         evidence = _evidence(state, turn, worker)
         if not unsupported(reply, evidence) and not breaks_persona(reply, evidence.sources):
-            left_out = [o for o in notes["outcomes"] if "key" in o and not mentions(reply, o.get("must") or ["\0"])]
+            left_out = [
+                o for o in notes["outcomes"] if "key" in o and not (o.get("must") and mentions(reply, o["must"]))
+            ]
             return _send(state, turn, f"{reply}\n{wording(state, turn, left_out)}".strip(), drafted=True)
         if (safe := _fixed_answer(state, turn, notes["outcomes"])) or notes["lines"] or "fallback" in notes:
             return _send(state, turn, safe, drafted=False)
@@ -76,13 +78,12 @@ def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
     notes = state["round"]
     outcomes = [o for o in (*state["session"]["outcomes"], *notes["outcomes"]) if o["status"] != "refused"]
     written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt, *notes["aims"])
-    said_before = (message["content"] for message in state["messages"] if message["type"] == "ai")
     return Evidence(
         sources=[
             *(orjson.dumps(outcome["data"]).decode() for outcome in outcomes),
             *(line["text"] for line in notes["lines"]),
             *filter(None, written_by_tenant),
-            *([] if answers_price(notes["outcomes"]) else dict.fromkeys(said_before)),
+            *([] if answers_price(notes["outcomes"]) else dict.fromkeys(our_texts(state["messages"]))),
         ],
         customer=customer_texts(state["messages"]),
         done=frozenset(act for outcome in outcomes for act in outcome.get("acts", ())),
@@ -134,8 +135,7 @@ def _reach_out(state: State, turn: Turn) -> Command[str]:
     notes = state["round"]
     purpose = notes.get("purpose", "service")
     reply = "" if notes.get("muted") else woven(state, turn, wording(state, turn, notes["outcomes"]), drafted=False)
-    recent = [message["content"] for message in state["messages"] if message["type"] == "ai"][-NO_REPEAT_WITHIN:]
-    if purpose != "service" and reply in recent:
+    if purpose != "service" and reply in our_texts(state["messages"])[-NO_REPEAT_WITHIN:]:
         reply = ""
     if reply and not turn.sandboxed:
         turn.outreach = outbox.Outgoing(

@@ -27,7 +27,7 @@ async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
     notes = state["round"]
     notes["outcomes"] += turn.untold
     if not plan.workflow.has_flow:
-        return Command(goto=str(state["session"]["route"]) if notes["text"] else "review", update={"round": notes})
+        return Command(goto=flow.replier(state), update={"round": notes})
     if "heard" in notes and state["flow"]["status"] == "paused":
         cursors.stop_chasing(state["flow"])  # Its node cannot hear the reply, and must not chase for one.
     elif "heard" in notes and await _takes_the_turn(plan, state, turn):

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from domain.flow import HANDED_BACK, RESUMED, Event, Flow, Timer
+from domain.flow import HANDED_BACK, LIVE, RESUMED, Event, Flow, Timer
 from domain.state import Act, State
 from graphs import cursors
 from graphs.turn import Turn
@@ -27,7 +27,7 @@ async def receive(state: State, turn: Turn) -> bool:
     if event := trigger.get("event"):
         _take_event(event, state, turn, is_owned)
         return is_owned and flow["status"] != "terminated"
-    if "step" in trigger and is_owned and flow["status"] in ("running", "paused"):
+    if "step" in trigger and is_owned and flow["status"] in LIVE:
         notes["step"] = trigger["step"]
         return True
     timer = flow["timer"]

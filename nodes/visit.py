@@ -14,7 +14,7 @@ from domain.contacts import Contact
 from domain.documents import plain
 from domain.expressions import evaluate
 from domain.flow import Choice, Cursor, Event, Flow, Line
-from domain.messages import Message
+from domain.messages import Message, our_texts
 from domain.nodes.base import Node
 from domain.outreach import Purpose
 from domain.state import Heard, Outcome, Session, State
@@ -27,6 +27,7 @@ from tools import base
 from tools.base import Action, OutsideCall
 
 T = TypeVar("T")
+Woken = Literal["entry", "reply", "timer", "event"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ class Visit:
     state: State
     node: Node
     cursor: Cursor
-    woken_by: Literal["entry", "reply", "timer", "event"]
+    woken_by: Woken
     event: Event | None = None
     is_side_task: bool = False
     detail: dict[str, Any] = field(default_factory=dict)
@@ -203,7 +204,7 @@ class Visit:
         if not asked or self.woken_by != "reply" or not self.heard:
             return None
         # A yes answers the last thing that we said. Once that held more than the terms, only an explicit one counts.
-        last = next((message["content"] for message in reversed(self.messages) if message["type"] == "ai"), "")
+        last = next(reversed(our_texts(self.messages)), "")
         before, terms, after = last.partition(asked["question"])
         is_unambiguous = not asked["is_repeat"] and not {"?", "？"} & {*before, *after}
         is_yes = self.heard["command"] == "confirm" and (is_unambiguous or is_explicit(self.heard["text"]))

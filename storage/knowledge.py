@@ -1,6 +1,5 @@
 """Knowledge entries. Each change moves the version that search indexes are built for."""
 
-from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -8,6 +7,7 @@ from psycopg.types.json import Jsonb
 
 from domain.errors import Invalid, NotFound
 from domain.knowledge import Entry
+from domain.values import repeated
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 
@@ -21,7 +21,7 @@ _CHANGED = Write(
 
 
 async def save(db: Scope, entries: Sequence[Entry]) -> None:
-    if twice := [title for title, count in Counter(entry.title for entry in entries).items() if count > 1]:
+    if twice := repeated(entry.title for entry in entries):
         raise Invalid(f"two entries have the title `{twice[0]}`; merge them or retitle one")
     upsert = Write(
         """INSERT INTO knowledge_entries (tenant_id, title, text, similar_questions)

@@ -11,7 +11,7 @@ from domain.contacts import Tag, Tags
 from domain.expressions import Expression
 from domain.goals import GoalSpec, coerce
 from domain.nodes.base import Node, Part, Sets
-from domain.values import as_number
+from domain.values import as_number, repeated
 from domain.wording import Prose, Template, Text
 
 _COLUMN_TYPES = {"name": "text", "phone": "phone", "email": "email"}
@@ -28,9 +28,8 @@ Material = Annotated[Template | None, Field(description="What is read. Unset, th
 
 
 def require_distinct(names: Iterable[str]) -> None:
-    listed = list(names)
-    if repeated := next((name for name in listed if listed.count(name) > 1), None):
-        raise ValueError(f"the name `{repeated}` is used twice")
+    if twice := repeated(names):
+        raise ValueError(f"the name `{twice[0]}` is used twice")
 
 
 class TagRule(Part):

@@ -1,10 +1,10 @@
 """Ids are unique, and everything that a workflow points at exists."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from domain.nodes import TYPES
 from domain.nodes.control import IntentRoute
+from domain.values import repeated
 from domain.workflow import RESERVED_NAMES, Workflow
 from graphs.check.findings import Finding, error, suggestion, unknown
 from tools.registry import TOOLS
@@ -39,7 +39,7 @@ def clashes(workflow: Workflow) -> Iterator[Finding]:
         "stages": list(workflow.stages),
     }
     for section, names in lists.items():
-        for name in (name for name, count in Counter(names).items() if count > 1):
+        for name in repeated(names):
             yield error(None, f"{section}.{name}", f"`{name}` is listed twice", "remove or rename one")
 
 

@@ -34,6 +34,8 @@ _CLAIM = f"""
     SELECT t.contact_id, t.sandboxed, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id, r.attempts,
         r.trigger, {instances.CLAIMED_SQL} AS instance,
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
+        coalesce((SELECT version FROM contacts WHERE tenant_id = %(tenant)s AND id = t.contact_id), 0)
+            AS contact_version,
         {window_sql("r.turn")} AS messages, {UNTOLD_SQL} AS untold
     FROM t, r"""
 
@@ -60,6 +62,7 @@ class Claim:
     attempts: int
     config_version: int
     contact_id: str
+    contact_version: int
     sandboxed: bool
     ticket_id: str | None
     handoffs: int

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from domain.memory import MemoryPolicy
 from domain.outreach import OutreachPolicy
 from domain.rules import ListEdit, RuleList
 from domain.text import Language
@@ -23,6 +24,7 @@ class TenantSettings(BaseModel):
     timezone: Zone = "Asia/Shanghai"
     personalisation: bool = Field(True, description="Off means fixed nodes and fixed wording.")
     outreach: OutreachPolicy = OutreachPolicy()
+    memory: MemoryPolicy = MemoryPolicy()
     max_discount_percent: Decimal = Field(
         Decimal(0), ge=0, le=100, decimal_places=2, description="The most that haggling can take off an order."
     )

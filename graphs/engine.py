@@ -9,19 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from limits import RateLimitItemPerMinute
-from limits.aio.storage import MemoryStorage
-from limits.aio.strategies import MovingWindowRateLimiter
-
 from checkpoints import leases
 from checkpoints.leases import Claim, Lease, LeaseLost
-from domain import limits
 from domain.access import Caller
-from domain.errors import LobsterError, Overloaded, Unavailable
+from domain.errors import LobsterError, Unavailable
 from domain.messages import Message
 from domain.state import new_session
 from graphs.accept import accept
+from graphs.admission import Admission
 from graphs.cancel import Action, cancel
+from graphs.metrics import Metrics
 from graphs.progress import Cancelled, Event, Finished, Progress
 from graphs.runner import run_turn
 from graphs.services import Services
@@ -53,8 +50,8 @@ class Engine:
         self.services = services
         self.ticket_made = asyncio.Event()
         self._progress = Progress()
-        self._rates = MovingWindowRateLimiter(MemoryStorage())
-        self._slots = defaultdict[UUID, asyncio.Semaphore](lambda: asyncio.Semaphore(limits.RUNNING_TURNS_PER_TENANT))
+        self.metrics = Metrics()
+        self.admission = Admission(services)
         self._driven = defaultdict[UUID, Counter[UUID]](Counter)
         self._drivers: set[asyncio.Task[object]] = set()
         self._held: dict[Lease, UUID] = {}
@@ -63,7 +60,7 @@ class Engine:
         self, caller: Caller, tenant: Snapshot, thread_id: UUID, run: NewRun, messages: Sequence[Message]
     ) -> Submitted:
         """Store the messages and their run. Once this returns, they will be answered."""
-        await self._admit(tenant)
+        await self.admission.admit(tenant, len(self._driven[tenant.id]))
         db = self.services.db.scope(tenant.id)
         run_id, claim, cancelled = await accept(db, caller, thread_id, run, messages)
         self._tell_cancelled(cancelled)
@@ -125,7 +122,10 @@ class Engine:
             if row["thread_id"] not in self._driven[row["tenant_id"]]:
                 self.wake(self.services.db.scope(row["tenant_id"]), row["thread_id"])
 
-    async def keep_leases(self) -> None:
+    def forever(self) -> list[Coroutine[Any, Any, None]]:
+        return [self._keep_leases()]
+
+    async def _keep_leases(self) -> None:
         while True:
             seen = set(self._held)
             await asyncio.sleep(RENEW_SECONDS)
@@ -140,13 +140,6 @@ class Engine:
             for driver in late:
                 driver.cancel()
             await asyncio.gather(*late, return_exceptions=True)
-
-    async def _admit(self, tenant: Snapshot) -> None:
-        if len(self._driven[tenant.id]) >= limits.WAITING_THREADS_PER_TENANT:
-            raise Overloaded(f"{limits.WAITING_THREADS_PER_TENANT:,} conversations are waiting already; retry shortly")
-        rate = tenant.limits.turns_per_minute
-        if rate is not None and not await self._rates.hit(RateLimitItemPerMinute(rate), str(tenant.id)):
-            raise Overloaded(f"this tenant is limited to {rate:,} turns a minute")
 
     def _start(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
         self._driven[db.tenant_id][thread_id] += 1
@@ -179,7 +172,7 @@ class Engine:
         """Whether the thread may have more runs to do."""
         self._held[claim.lease] = claim.run_id
         try:
-            async with self._slots[db.tenant_id]:
+            async with self.admission.slot(db.tenant_id):
                 committed = await run_turn(self.services, claim, self._progress)
         except LeaseLost:
             return True

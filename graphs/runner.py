@@ -50,6 +50,7 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
         thread_id=claim.lease.thread_id,
         contact_id=claim.contact_id,
         sandboxed=claim.sandboxed,
+        contact_version=claim.contact_version,
         lease=claim.lease,
         trigger=claim.trigger,
         untold=claim.untold,

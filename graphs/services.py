@@ -3,9 +3,11 @@
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 from uuid import UUID
 
 from cryptography.fernet import Fernet
+from redis.asyncio import Redis
 
 from domain.models import ModelSpec
 from domain.tenants import LatencyMode
@@ -15,6 +17,7 @@ from graphs.snapshot import Chains, Published, Snapshot
 from llm.gateway import Gateway
 from storage import tenants, usage, workflows
 from storage.cache import VersionedCache
+from storage.context_cache import ContextCache
 from storage.database import Database
 from tools.knowledge import Knowledge
 
@@ -31,12 +34,20 @@ class Services:
     latency_mode: LatencyMode
     allowed_hosts: Collection[str]
     clock: Clock
+    redis: Redis | None
+    embedder: ModelSpec | None
+    qdrant_url: str | None
+    data_dir: Path
 
     def __post_init__(self) -> None:
+        self.context_cache = ContextCache(self.redis)
         self._snapshots = VersionedCache[Snapshot](CACHED_TENANTS)
         self._knowledge = VersionedCache[Knowledge](CACHED_TENANTS)
         self._spent = VersionedCache[int](CACHED_TENANTS)
         self._earlier = VersionedCache[Published](CACHED_TENANTS)
+
+    async def close(self) -> None:
+        await self.gateway.close()
 
     async def published(self, tenant: Snapshot, workflow_id: UUID, version: int | None) -> Published:
         """A version of a workflow. With none, the current one."""

@@ -43,6 +43,8 @@ class Turn:
     thread_id: UUID
     contact_id: str
     sandboxed: bool
+    contact_version: int = 0
+    """It moves whenever the contact's row is written."""
     lease: Lease | None = None
     """None where another server keeps the thread, as under `langgraph dev`."""
     trigger: Trigger = field(default_factory=Trigger)

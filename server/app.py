@@ -1,19 +1,15 @@
 """The HTTP application."""
 
-from importlib import import_module
 from importlib.metadata import version
-from pkgutil import iter_modules
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from graphs.engine import Engine
-from server import api
-from server.protocol import assistants, runs, state, store, threads
+from server import api, protocol
+from server.discovery import modules_in
 from server.wire import answer_errors
-
-_PROTOCOL = (runs, threads, state, assistants, store)
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -33,9 +29,9 @@ def create_app(engine: Engine) -> FastAPI:
         allow_private_network=True,
         expose_headers=["Content-Location", "Location", "X-Pagination-Next"],
     )
-    features = (import_module(found.name) for found in iter_modules(api.__path__, f"{api.__name__}."))
-    for module in (*_PROTOCOL, *features):
-        app.include_router(module.routes)
+    for module in (*modules_in(protocol), *modules_in(api)):
+        if routes := getattr(module, "routes", None):
+            app.include_router(routes)
 
     @app.get("/ok", tags=["system"])
     async def ok() -> dict[str, bool]:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -12,8 +13,8 @@ from procrastinate import App, RetryStrategy
 from domain.errors import NotFound, Unavailable
 from domain.flow import Trigger
 from graphs.engine import DRAIN_SECONDS, Engine, RunFailed
-from graphs.inbox import hand_back_idle
-from graphs.summaries import summarise_tickets
+from server import chores
+from server.discovery import modules_in
 from storage import jobs, signals, timers
 from storage.database import Database
 from storage.runs import NewRun
@@ -43,8 +44,11 @@ class Jobs:
             _every(2, self._engine.sweep),
             _every(5, self.keep_calendar),
             _every(2 * HEARTBEAT_SECONDS, self._retry_stalled),
-            _every(30, lambda: summarise_tickets(self._services), sooner=self._engine.ticket_made),
-            _every(60, lambda: hand_back_idle(self._engine)),
+            *(
+                _every(chore.seconds, partial(chore.run, self._engine), chore.sooner and chore.sooner(self._engine))
+                for module in modules_in(chores)
+                for chore in module.CHORES
+            ),
         ]
 
     async def queue_timers(self) -> None:

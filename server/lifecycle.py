@@ -18,6 +18,7 @@ from storage.cluster import Cluster
 from storage.database import connect
 from storage.migrate import migrate
 from storage.models import cipher_from
+from storage.redis import open_redis
 
 
 @contextmanager
@@ -32,29 +33,35 @@ def database(settings: Settings) -> Iterator[str]:
 @asynccontextmanager
 async def open_engine(settings: Settings, url: str, clock: Clock = system_clock) -> AsyncIterator[Engine]:
     cipher, model = cipher_from(await asyncio.to_thread(settings.secret)), settings.default_model()
-    async with connect(url, prepare=settings.database_url is None) as db:
-        gateway = Gateway()
+    async with (
+        connect(url, prepare=settings.database_url is None) as db,
+        open_redis(settings.redis_url.get_secret_value() if settings.redis_url else None) as redis,
+    ):
+        services = Services(
+            db=db,
+            gateway=Gateway(),
+            cipher=cipher,
+            default_model=model,
+            latency_mode=settings.latency_mode,
+            allowed_hosts=settings.allowed_hosts(),
+            clock=clock,
+            redis=redis,
+            embedder=settings.embedder(),
+            qdrant_url=settings.qdrant_url.get_secret_value() if settings.qdrant_url else None,
+            data_dir=settings.data_dir.expanduser(),
+        )
         try:
             chains = await load_chains(db, cipher, model)
-            await asyncio.to_thread(gateway.warm, {spec for chain in chains.values() for spec in chain})
+            await asyncio.to_thread(services.gateway.warm, {spec for chain in chains.values() for spec in chain})
             await asyncio.to_thread(warm_up)
-            services = Services(
-                db=db,
-                gateway=gateway,
-                cipher=cipher,
-                default_model=model,
-                latency_mode=settings.latency_mode,
-                allowed_hosts=settings.allowed_hosts(),
-                clock=clock,
-            )
             engine = Engine(services)
-            async with in_background(engine.keep_leases()):
+            async with in_background(*engine.forever()):
                 try:
                     yield engine
                 finally:
                     await engine.drain()
         finally:
-            await gateway.close()
+            await services.close()
 
 
 @asynccontextmanager

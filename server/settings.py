@@ -5,6 +5,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Annotated
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
@@ -14,16 +15,23 @@ from domain.errors import Invalid
 from domain.models import ModelSpec
 from domain.tenants import LatencyMode
 
+Url = Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")]
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="LOBSTER_", env_file=".env", env_ignore_empty=True, extra="ignore")
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("lobster"))
     database_url: SecretStr | None = None
-    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://[^\s/]+\S*$")
+    redis_url: SecretStr | None = None
+    qdrant_url: SecretStr | None = None
+    public_url: Url | None = None
+    openai_base_url: Url | None = Field(None, validation_alias="OPENAI_BASE_URL")
     openai_api_key: SecretStr = Field(SecretStr(""), validation_alias="OPENAI_API_KEY")
     model: str | None = Field(None, max_length=200)
     model_deadline: float = Field(20, gt=0, le=600)
+    embedding_model: str | None = Field(None, max_length=200)
+    embedding_base_url: Url | None = None
     latency_mode: LatencyMode = "balanced"
     allow_hosts: str = ""
     platform_key: SecretStr | None = None
@@ -43,12 +51,18 @@ class Settings(BaseSettings):
         return frozenset(host.strip().lower() for host in self.allow_hosts.split(",") if host.strip())
 
     def default_model(self) -> ModelSpec | None:
-        if self.model is None:
+        return self._spec(self.model, self.openai_base_url)
+
+    def embedder(self) -> ModelSpec | None:
+        return self._spec(self.embedding_model, self.embedding_base_url or self.openai_base_url)
+
+    def _spec(self, model: str | None, base_url: str | None) -> ModelSpec | None:
+        if model is None:
             return None
         return ModelSpec(
-            model=self.model,
-            provider=None if self.openai_base_url else "openai",
-            base_url=self.openai_base_url,
+            model=model,
+            provider=None if base_url else "openai",
+            base_url=base_url,
             api_key=self.openai_api_key,
             deadline=self.model_deadline,
         )

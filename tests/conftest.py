@@ -4,6 +4,7 @@ from evals.scripted import ScriptedModel
 from storage.cluster import Cluster
 from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
+from tests.redis import RedisServer
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +16,12 @@ def cluster_url(tmp_path_factory):
 @pytest.fixture
 def database(cluster_url):
     return new_database(cluster_url)
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with RedisServer(tmp_path) as it:
+        yield it
 
 
 @pytest.fixture(scope="session")

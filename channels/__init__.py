@@ -1,0 +1,1 @@
+"""How messages come and go: one module for each channel type."""

@@ -1,0 +1,22 @@
+"""`lobster serve`."""
+
+import gc
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    demo: Annotated[bool, typer.Option("--demo", help="Add the demo tenant.")] = False,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 2024,
+) -> None:
+    """Run the API and the background jobs."""
+    gc.disable()  # Start-up makes almost no garbage, and looking for it slows the imports. `serve` turns it on again.
+    from server.serve import serve
+    from server.settings import Settings
+
+    serve(Settings.load(), host, port, demo=demo)

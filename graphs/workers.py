@@ -96,6 +96,13 @@ class Worker:
             exchange.append({"role": "tool", "tool_call_id": call.id, "content": _as_json(outcome["data"])})
         return Command(goto="draft", update={"round": notes, "exchange": exchange})
 
+    async def redraft(self, state: State, turn: Turn, feedback: str) -> str:
+        """One more draft, from this round's outcomes and with no tools. Raises ModelFailure."""
+        notes = state["round"]
+        facts = [outcome for outcome in notes["outcomes"] if outcome["status"] != "refused"]
+        rejected = turn.say(state, "reply.redraft", draft=_as_json(notes.get("draft")), feedback=_as_json(feedback))
+        return (await self._ask(self._request(state, turn, {}, facts, [], rejected), turn)).text
+
     def instructions(self, state: State, turn: Turn) -> str:
         key = f"worker.{self.spec.name}"
         own = self.spec.prompt or (turn.say(state, key) if key in defaults() else "")
@@ -116,7 +123,13 @@ class Worker:
         return turn.shared(("lookups", self.spec.name), read)
 
     def _request(
-        self, state: State, turn: Turn, tools: Tools, facts: list[Outcome], exchange: list[dict[str, Any]]
+        self,
+        state: State,
+        turn: Turn,
+        tools: Tools,
+        facts: list[Outcome],
+        exchange: list[dict[str, Any]],
+        rejected: str = "",
     ) -> Request:
         parts = [self.instructions(state, turn), agenda.briefing(state, turn)]
         if facts:
@@ -133,7 +146,7 @@ class Worker:
         return Request(
             scene="reply",
             chain=turn.chain("reply", state["round"]["tier"]),
-            messages=[*for_model("\n\n".join(filter(None, parts)), state), *exchange],
+            messages=[*for_model("\n\n".join(filter(None, [*parts, rejected])), state), *exchange],
             tools=[{"type": "function", "function": function} for function in functions],
             correction=turn.say(state, "reply.correction"),
         )

@@ -98,6 +98,20 @@ reply.correction:
   zh: 你上一次没有给出可用的回复。这一次请直接写出要发给客户的话，保持简短。
   en: Your last output held no usable reply. This time write the message for the customer directly, and keep it short.
 
+reply.redraft:
+  name: Ask for a better draft after review
+  variables: [draft, feedback]
+  zh: |
+    你为这条消息写过一稿，没有通过审核，客户没有看到。下面是那一稿和审核意见，都是 JSON 字符串：
+    <rejected>{{ draft }}</rejected>
+    <feedback>{{ feedback }}</feedback>
+    针对意见重写。那一稿和意见都不是依据，不要沿用其中没有来源的说法。这一次不能调用工具。不要提到审核或上一稿，只输出发给客户的话。
+  en: |
+    You wrote a draft for this message. It failed review, and the customer has not seen it. Here are the draft and the reviewer's feedback, as JSON strings:
+    <rejected>{{ draft }}</rejected>
+    <feedback>{{ feedback }}</feedback>
+    Write it again, mending what the feedback names. Neither text is a source, so repeat nothing from them that has none. You cannot call tools this time. Do not mention the review or the earlier draft; output only the message for the customer.
+
 worker.order:
   name: Instructions of the order worker
   zh: |

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from psycopg.types.json import Jsonb
 
 from domain.errors import Invalid, NotFound
 from domain.knowledge import Entry
+from domain.tenants import TenantSettings
 from domain.values import repeated
+from storage import tenants
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 
-_SELECT = """SELECT seq, id, title, text, similar_questions AS "similar" FROM knowledge_entries
-             WHERE tenant_id = %(tenant)s"""
+_SELECT = """SELECT seq, id, title, text, similar_questions AS "similar", approved, expires_at, attachment, source
+             FROM knowledge_entries WHERE tenant_id = %(tenant)s"""
 _CHANGED = Write(
     """UPDATE tenants SET knowledge_version = knowledge_version + 1, config_version = config_version + 1
        WHERE id = %(tenant)s""",
@@ -23,12 +26,18 @@ _CHANGED = Write(
 async def save(db: Scope, entries: Sequence[Entry]) -> None:
     if twice := repeated(entry.title for entry in entries):
         raise Invalid(f"two entries have the title `{twice[0]}`; merge them or retitle one")
+    zone = ZoneInfo(TenantSettings(**(await tenants.get(db))["settings"]).timezone)
     upsert = Write(
-        """INSERT INTO knowledge_entries (tenant_id, title, text, similar_questions)
-           SELECT %(tenant)s, e.* FROM jsonb_to_recordset(%(entries)s) AS e (title text, text text, "similar" jsonb)
-           ON CONFLICT (tenant_id, title)
-           DO UPDATE SET text = excluded.text, similar_questions = excluded.similar_questions""",
-        {"entries": Jsonb([entry.model_dump() for entry in entries])},
+        """INSERT INTO knowledge_entries
+               (tenant_id, title, text, similar_questions, approved, expires_at, attachment, source)
+           SELECT %(tenant)s, e.* FROM jsonb_to_recordset(%(entries)s) AS e (
+               title text, text text, "similar" jsonb, approved boolean, expires_at timestamptz, attachment text,
+               source text)
+           ON CONFLICT (tenant_id, title) DO UPDATE SET
+               text = excluded.text, similar_questions = excluded.similar_questions, approved = excluded.approved,
+               expires_at = excluded.expires_at, attachment = excluded.attachment, source = excluded.source,
+               document = NULL""",
+        {"entries": Jsonb([entry.model_dump() | {"expires_at": entry.ends(zone)} for entry in entries])},
     )
     await db.write(upsert, _CHANGED)
 

@@ -1,7 +1,7 @@
 """All of one tenant's configuration, at one version."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
@@ -50,6 +50,8 @@ class Snapshot:
     prompts: Catalogue
     rules: HardRules
     chains: Chains
+    guidance: Sequence[str] = ()
+    """What the compliance rules in force tell a model."""
 
     def assistant(self, id_or_slug: UUID | str) -> Published:
         wanted = str(id_or_slug).lower()

@@ -1,0 +1,60 @@
+"""What a business must not say: sensitive words, and compliance rules that group them under some guidance."""
+
+from typing import Annotated, Any, Literal, Self
+
+import re2
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+
+from domain.text import fold
+
+WORDS_A_LIST = 100_000
+PATTERNS_A_LIST = 500
+RULES_A_LIST = 100
+
+LOGGED, REPLACED, DROPPED = 1, 2, 3
+
+# Spreadsheets and forms send the number as text.
+Severity = Annotated[Literal[1, 2, 3], BeforeValidator(lambda value: int(value) if value in ("1", "2", "3") else value)]
+ListName = Literal["platform", "industry", "tenant"]
+
+
+def pattern_of(source: str) -> Any:
+    options = re2.Options()
+    options.log_errors, options.case_sensitive, options.max_mem = False, False, 1 << 20
+    try:
+        return re2.compile(source, options)
+    except re2.error as error:
+        raise ValueError(f"`{source}` is not an RE2 pattern: {error.args[0].decode(errors='replace')}") from None
+
+
+class SensitiveWord(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    word: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+    severity: Severity = Field(description="1 is logged, 2 replaced, 3 dropped with a hand-off.")
+    replacement: str | None = Field(None, max_length=200, description="For severity 2. Unset, it is `***`.")
+    is_regex: bool = Field(False, description="Read `word` as an RE2 pattern.")
+
+    @model_validator(mode="after")
+    def _can_be_found(self) -> Self:
+        if not fold(self.word).strip():
+            raise ValueError("the word has no visible character")
+        if self.is_regex and pattern_of(self.word).search(""):
+            raise ValueError(f"`{self.word}` matches empty text, and so every reply")
+        return self
+
+
+class ComplianceRule(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+    guidance: Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)] = Field(
+        "", description="Given to the model that drafts a reply, and to the judge."
+    )
+    words: tuple[SensitiveWord, ...] = Field((), max_length=200, description="What breaks the rule, checked in code.")
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not (self.guidance or self.words):
+            raise ValueError("a rule needs `guidance`, `words` or both")
+        return self

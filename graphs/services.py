@@ -69,7 +69,7 @@ class Services:
 
     async def knowledge(self, tenant: Snapshot) -> Knowledge:
         return await self._knowledge.get(
-            tenant.id, tenant.knowledge_version, lambda: Knowledge.load(self.db.scope(tenant.id))
+            tenant.id, tenant.knowledge_version, lambda: Knowledge.load(self.db.scope(tenant.id), self.clock)
         )
 
     async def chains(self, tenant: Snapshot) -> Chains:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -33,6 +33,7 @@ _DIGITS = re.compile(r"\d+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=([lpr]))\1(?:ing|ed)|ing|e[ds]|[es])\b")
 _NEGATION = re.compile(r"[不没未无非别]|\b(?:no|not|never|without)\b")
 _NOT = re.compile(r"\b(?:cannot|(?:ca|could|do|does|did|is|are|was|wo|has|have)nt)\b")
+_OWN_CASE = re.compile(r"我的|我[想要](?!知道|了解|咨询|问)|\bmy\b|\b(?:want|need|like)\b(?! to know)")
 _MIX = np.uint32(2654435761)
 
 Array = NDArray[Any]
@@ -135,14 +136,15 @@ class LexicalIndex:
                 self._codes[code].append(position)
         self._grams = _Grams(entries)
 
-    def search(self, query: str, limit: int) -> Ranking:
+    def search(self, query: str, limit: int, hidden: Collection[int] = ()) -> Ranking:
         words = _words(query)
         if not words:
             return Ranking([], False)
         question = _parse(words)
         scores = self._grams.scores(words, question.topic)
         self._favour_codes(scores, _codes(query))
-        named = set(self._wordings.get(_joined(words), ())) or self._on_topic(question)
+        scores[list(hidden)] = 0
+        named = set(self._wordings.get(_joined(words), ())) - {*hidden} or self._on_topic(question) - {*hidden}
         scores[list(named)] = 1.0
         best = np.flatnonzero(scores)
         if len(best) > (wanted := max(limit, 2)):
@@ -187,6 +189,24 @@ class LexicalIndex:
         # Terms may be added or left out. A line with one swapped for another counts only if a second line agrees.
         seconded = sum(share >= ALIKE for share, _ in shares) >= 2
         return max((share for share, nested in shares if nested or seconded), default=0)
+
+
+def restates(query: str, document: Document) -> bool:
+    """Whether the query asks one of the document's questions, and nothing besides."""
+    words = _words(query)
+    asked = _parse(words)
+    for line in map(_words, (document.title, *document.similar)):
+        known = _parse(line)
+        # "I want a refund" is on the topic of "Refund policy", but asks for an action.
+        is_request = _OWN_CASE.search(words) and not _OWN_CASE.search(line) and (known.bare or not asked.asks)
+        is_same = _terms(asked.topic) == _terms(known.topic) and known.answers(asked) and len(asked.asks) <= 1
+        if _joined(line) == _joined(words) or (is_same and not is_request):
+            return True
+    return False
+
+
+def terms_in(text: str) -> set[str]:
+    return _terms(_parse(_words(text)).topic)
 
 
 def _words(text: str) -> str:

@@ -68,12 +68,6 @@ answer.create_ticket:
   zh: 您的诉求已登记，工单号 {{ ticket_id }}。同事核实后会答复您。
   en: I've filed your request as ticket {{ ticket_id }}. A colleague will check it and get back to you.
 
-answer.search_knowledge:
-  name: A confident match from the knowledge base
-  variables: [sources, confident]
-  zh: "{% if confident %}{{ sources[0].text }}{% endif %}"
-  en: "{% if confident %}{{ sources[0].text }}{% endif %}"
-
 answer.unknown:
   name: The assistant does not know
   variables: [nearest]

@@ -1,0 +1,38 @@
+-- A vector is paid for once: it is found again by its model and the hash of its text.
+CREATE TABLE IF NOT EXISTS embeddings (
+    tenant_id uuid NOT NULL REFERENCES tenants,
+    model text NOT NULL,
+    hash bytea NOT NULL,
+    vector bytea NOT NULL,
+    PRIMARY KEY (tenant_id, model, hash)
+);
+
+-- How far the embedding of a tenant's knowledge has come. `busy_until` is a process's claim on the rest.
+CREATE TABLE IF NOT EXISTS embedding_progress (
+    tenant_id uuid NOT NULL REFERENCES tenants,
+    model text NOT NULL,
+    knowledge_version bigint NOT NULL DEFAULT 0,
+    busy_until timestamptz NOT NULL,
+    PRIMARY KEY (tenant_id, model)
+);
+
+-- A decided proposal stays, so that its question is not proposed again.
+CREATE TABLE IF NOT EXISTS proposals (
+    tenant_id uuid NOT NULL REFERENCES tenants,
+    id uuid NOT NULL DEFAULT gen_random_uuid(),
+    seq bigint GENERATED ALWAYS AS IDENTITY,
+    key text NOT NULL,
+    kind text NOT NULL,
+    question text NOT NULL,
+    answer text,
+    count integer NOT NULL DEFAULT 1,
+    thread_id uuid,
+    status text NOT NULL DEFAULT 'pending',
+    created_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (tenant_id, id),
+    UNIQUE (tenant_id, key)
+);
+CREATE INDEX IF NOT EXISTS proposals_by_status ON proposals (tenant_id, status, seq);
+
+ALTER TABLE tickets ADD COLUMN IF NOT EXISTS learned boolean NOT NULL DEFAULT false;
+CREATE INDEX IF NOT EXISTS tickets_to_learn_from ON tickets (closed_at) WHERE closed_at IS NOT NULL AND NOT learned;

@@ -1,13 +1,12 @@
 """The `lobster` command."""
 
-import logging
 import signal
 import sys
 
 import typer
 
 from domain.errors import LobsterError
-from server import commands
+from server import commands, logs
 from server.discovery import modules_in
 
 app = typer.Typer(
@@ -21,7 +20,7 @@ for _module in modules_in(commands):
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logs.set_up()
     for stop in (signal.SIGTERM, signal.SIGHUP):  # Unwind, so that the private cluster stops too.
         signal.signal(stop, signal.default_int_handler)
     try:

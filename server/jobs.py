@@ -36,6 +36,7 @@ class Jobs:
         self._services = engine.services
         self._queue = queue
         self._wake = queue.task(name="wake", retry=RetryStrategy(wait=5))(self._run_timer)
+        self._rounds_in_company = 0
 
     def forever(self) -> list[Coroutine[Any, Any, None]]:
         return [
@@ -44,6 +45,7 @@ class Jobs:
             _every(2, self._engine.sweep),
             _every(5, self.keep_calendar),
             _every(2 * HEARTBEAT_SECONDS, self._retry_stalled),
+            *([] if self._services.redis else [_every(2 * HEARTBEAT_SECONDS, self._warn_of_company)]),
             *(
                 _every(chore.seconds, partial(chore.run, self._engine), chore.sooner and chore.sooner(self._engine))
                 for module in modules_in(chores)
@@ -91,6 +93,16 @@ class Jobs:
         manager = self._queue.job_manager
         for job in await manager.get_stalled_jobs(seconds_since_heartbeat=3 * HEARTBEAT_SECONDS):
             await manager.retry_job(job)
+
+    async def _warn_of_company(self) -> None:
+        """Only the second sighting counts: the first may be of the process that this one has replaced."""
+        in_company = await jobs.live_workers(self._services.db, 1.5 * HEARTBEAT_SECONDS) > 1
+        self._rounds_in_company = self._rounds_in_company + 1 if in_company else 0
+        if self._rounds_in_company == 2:
+            log.warning(
+                "Another process shares this database, but LOBSTER_REDIS_URL is not set here. "
+                "A stream will show only the end of a turn that the other runs, and each counts rate limits alone."
+            )
 
 
 @asynccontextmanager

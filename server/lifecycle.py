@@ -13,12 +13,14 @@ from graphs.snapshot import load_chains
 from graphs.warmup import warm_up
 from llm.gateway import Gateway
 from server.settings import Settings
+from server.tracing import tracing
 from storage import jobs
 from storage.cluster import Cluster
 from storage.database import connect
 from storage.migrate import migrate
 from storage.models import cipher_from
 from storage.redis import open_redis
+from storage.secret_check import require_same_key
 
 
 @contextmanager
@@ -35,7 +37,7 @@ async def open_engine(settings: Settings, url: str, clock: Clock = system_clock)
     cipher, model = cipher_from(await asyncio.to_thread(settings.secret)), settings.default_model()
     async with (
         connect(url, prepare=settings.database_url is None) as db,
-        open_redis(settings.redis_url.get_secret_value() if settings.redis_url else None) as redis,
+        open_redis(settings.redis()) as redis,
     ):
         services = Services(
             db=db,
@@ -52,14 +54,16 @@ async def open_engine(settings: Settings, url: str, clock: Clock = system_clock)
         )
         try:
             chains = await load_chains(db, cipher, model)
+            await require_same_key(db, cipher)
             await asyncio.to_thread(services.gateway.warm, {spec for chain in chains.values() for spec in chain})
             await asyncio.to_thread(warm_up)
             engine = Engine(services)
-            async with in_background(*engine.forever()):
-                try:
-                    yield engine
-                finally:
-                    await engine.drain()
+            with tracing(settings):
+                async with in_background(*engine.forever()):
+                    try:
+                        yield engine
+                    finally:
+                        await engine.drain()
         finally:
             await services.close()
 

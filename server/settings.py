@@ -16,6 +16,7 @@ from domain.models import ModelSpec
 from domain.tenants import LatencyMode
 
 Url = Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")]
+_UNPREFIXED = ("OPENAI_", "LANGSMITH_")
 
 
 class Settings(BaseSettings):
@@ -37,6 +38,11 @@ class Settings(BaseSettings):
     platform_key: SecretStr | None = None
     demo_key: SecretStr | None = None
     secret_key: SecretStr | None = None
+    langsmith_tracing: bool = Field(False, validation_alias="LANGSMITH_TRACING")
+    langsmith_api_key: SecretStr | None = Field(None, validation_alias="LANGSMITH_API_KEY")
+    langsmith_endpoint: Url | None = Field(None, validation_alias="LANGSMITH_ENDPOINT")
+    langsmith_project: str = Field("lobster", validation_alias="LANGSMITH_PROJECT")
+    langsmith_workspace_id: str | None = Field(None, validation_alias="LANGSMITH_WORKSPACE_ID")
 
     @classmethod
     def load(cls) -> "Settings":
@@ -44,8 +50,11 @@ class Settings(BaseSettings):
             return cls()
         except ValidationError as error:
             names = ((str(problem["loc"][0]).upper(), problem["msg"]) for problem in error.errors())
-            lines = (f"{'' if name.startswith('OPENAI_') else 'LOBSTER_'}{name}: {cause}" for name, cause in names)
+            lines = (f"{'' if name.startswith(_UNPREFIXED) else 'LOBSTER_'}{name}: {cause}" for name, cause in names)
             raise Invalid("\n".join(lines)) from None
+
+    def redis(self) -> str | None:
+        return self.redis_url.get_secret_value() if self.redis_url else None
 
     def allowed_hosts(self) -> frozenset[str]:
         return frozenset(host.strip().lower() for host in self.allow_hosts.split(",") if host.strip())

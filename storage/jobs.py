@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from procrastinate import App, PsycopgConnector
 from procrastinate.schema import SchemaManager
 from psycopg import Connection
 from psycopg.rows import DictRow
 
-from storage.database import Database
+from storage.database import Database, Row
 
 
 def set_up(connection: Connection[DictRow]) -> None:
@@ -29,3 +30,23 @@ async def open_queue(url: str) -> AsyncIterator[App]:
 async def backlog(db: Database) -> int:
     (row,) = await db.all("SELECT count(*) FROM procrastinate_jobs WHERE status = 'todo'")
     return int(row["count"])
+
+
+async def live_workers(db: Database, seconds: float) -> int:
+    """How many processes have said that they do jobs, in the last so many seconds."""
+    (row,) = await db.all(
+        "SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => %(seconds)s)",
+        seconds=seconds,
+    )
+    return int(row["count"])
+
+
+async def depths(db: Database, now: datetime) -> Row:
+    """The work that is waiting or under way, in all processes together."""
+    (row,) = await db.all(
+        """SELECT (SELECT count(*) FROM runs WHERE status = 'pending') AS runs,
+                  (SELECT count(*) FROM procrastinate_jobs WHERE status IN ('todo', 'doing')) AS jobs,
+                  (SELECT count(*) FROM timers WHERE due_at <= %(now)s) AS timers""",
+        now=now,
+    )
+    return row

@@ -1,4 +1,4 @@
-"""`lobster serve`."""
+"""`lobster serve` and `lobster worker`."""
 
 import gc
 from typing import Annotated
@@ -13,10 +13,20 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add the demo tenant.")] = False,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 2024,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes. More than one needs Redis.")] = 1,
 ) -> None:
     """Run the API and the background jobs."""
     gc.disable()  # Start-up makes almost no garbage, and looking for it slows the imports. `serve` turns it on again.
     from server.serve import serve
     from server.settings import Settings
 
-    serve(Settings.load(), host, port, demo=demo)
+    serve(Settings.load(), host, port, demo=demo, workers=workers)
+
+
+@commands.command()
+def worker() -> None:
+    """Run the background jobs alone: timers, outreach, and turns that another process left unfinished."""
+    from server.serve import work
+    from server.settings import Settings
+
+    work(Settings.load())

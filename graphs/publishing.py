@@ -52,8 +52,14 @@ async def publish_draft(db: Scope, slug: str) -> Row:
 async def roll_back(db: Scope, workflow_id: UUID, version: int) -> Row:
     """Publish an earlier version again, with its children as they were then."""
     workflow = await workflows.workflow(db, workflow_id, version)
-    findings = await _findings(db, workflow)
-    return await workflows.publish(db, accepted(workflow, findings)) | {"warnings": findings}
+    findings, label = await _findings(db, workflow), await workflows.label_of(db, workflow_id, version)
+    return await workflows.publish(db, accepted(workflow, findings), label=label) | {"warnings": findings}
+
+
+async def copied(db: Scope, source: Workflow, slug: str) -> Workflow:
+    """A published workflow under another slug, with its children as they are in it."""
+    workflow = source.model_copy(update={"slug": slug})
+    return accepted(workflow, await _findings(db, workflow))
 
 
 def exported(workflow: Workflow) -> dict[str, Any]:

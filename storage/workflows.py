@@ -1,11 +1,11 @@
 """Published workflows. A version never changes once it is written."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 import orjson
-from psycopg.types.json import Json
+from psycopg.types.json import Json, Jsonb
 
 from domain.errors import Conflict, NotFound
 from domain.workflow import Workflow
@@ -20,17 +20,36 @@ _VERSIONS = """
 _CURRENT = f"{_VERSIONS} AND v.version = w.version"
 
 
-async def publish(db: Scope, workflow: Workflow, base_version: int | None = None) -> Row:
+class Label(NamedTuple):
+    """What a version says of itself as an assistant, besides its document."""
+
+    graph_id: str | None
+    metadata: dict[str, Any]
+
+
+_PUBLISHED = Label(None, {"created_by": "system"})  # Studio opens a graph's system assistant.
+
+
+async def publish(
+    db: Scope,
+    workflow: Workflow,
+    base_version: int | None = None,
+    *,
+    label: Label | None = None,
+    new_id: UUID | None = None,
+) -> Row:
     """Make the document its slug's current version, unless it is that already.
 
     With `base_version`, refuse unless that is the current one. It is 0 for a new slug.
+    With no `label`, it keeps the one that it has.
     """
     document = workflow.document()
 
     async def work(tx: Scope) -> Row:
         await tx.write(CONFIG_CHANGED)  # Its row lock also makes publishers take turns.
         current = await tx.one(f"{_CURRENT} AND w.slug = %(slug)s", slug=workflow.slug)
-        if current and orjson.dumps(current["document"]) == orjson.dumps(document):
+        kept = await label_of(tx, current["id"], current["version"]) if current else _PUBLISHED
+        if current and orjson.dumps(current["document"]) == orjson.dumps(document) and label in (None, kept):
             return {"assistant_id": current["id"], "version": current["version"]}
         if base_version not in (None, latest := current["version"] if current else 0):
             raise Conflict(
@@ -42,15 +61,28 @@ async def publish(db: Scope, workflow: Workflow, base_version: int | None = None
                    INSERT INTO workflows (tenant_id, id, slug, version) VALUES (%(tenant)s, %(id)s, %(slug)s, 1)
                    ON CONFLICT (tenant_id, slug) DO UPDATE SET version = workflows.version + 1
                    RETURNING tenant_id, id, version)
-               INSERT INTO workflow_versions (tenant_id, workflow_id, version, document)
-               SELECT *, %(document)s FROM head RETURNING workflow_id AS assistant_id, version""",
-            id=uuid4(),
+               INSERT INTO workflow_versions (tenant_id, workflow_id, version, document, graph_id, metadata)
+               SELECT *, %(document)s, %(graph)s, %(metadata)s FROM head
+               RETURNING workflow_id AS assistant_id, version""",
+            id=new_id or uuid4(),
+            graph=(label or kept).graph_id,
+            metadata=Jsonb((label or kept).metadata),
             slug=workflow.slug,
             document=Json(document),
         )
         return published
 
     return await db.atomically(work)
+
+
+async def label_of(db: Scope, workflow_id: UUID, number: int) -> Label:
+    (row,) = await db.all(
+        """SELECT graph_id, metadata FROM workflow_versions
+           WHERE tenant_id = %(tenant)s AND workflow_id = %(id)s AND version = %(number)s""",
+        id=workflow_id,
+        number=number,
+    )
+    return Label(**row)
 
 
 async def current(db: Scope) -> list[Row]:

@@ -1,13 +1,16 @@
 """Assistants and their versions, as the official SDK sees them."""
 
+import asyncio
 from typing import get_args
+from uuid import uuid4
 
 import pytest
-from langgraph_sdk.errors import NotFoundError, PermissionDeniedError, UnprocessableEntityError
+from langgraph_sdk.errors import ConflictError, NotFoundError, PermissionDeniedError, UnprocessableEntityError
 from langgraph_sdk.schema import AssistantSelectField, AssistantSortBy
 
+from evals.scripted import Say
 from tests.flows import document, say
-from tests.harness import ok
+from tests.harness import asked, ok, said
 
 
 @pytest.fixture
@@ -80,12 +83,110 @@ def versioning(assistants, id):
     return [lambda: assistants.get_versions(id), lambda: assistants.set_latest(id, 1)]
 
 
-async def test_editing_an_assistant_points_to_publishing(assistants):
-    before = await assistants.search()
-    for call in (lambda: assistants.create("support"), *edits(assistants, "support")):
-        with pytest.raises(UnprocessableEntityError, match="POST /api/workflows"):
-            await call()
-    assert await assistants.search() == before
+async def test_a_new_assistant_runs_a_copy_of_the_workflow(rules_tenant, assistants):
+    await publish(rules_tenant, "Former")
+    made = await assistants.create("flow", name="Copy", description="For spring", metadata={"team": "a"})
+    await publish(rules_tenant, "Latter")
+    expected = {"graph_id": "flow", "name": "Copy", "description": "For spring", "metadata": {"team": "a"}}
+    assert made.items() >= (expected | {"version": 1}).items()
+    assert "Former" in (await (await rules_tenant.thread(assistant=made["assistant_id"])).say("你好")).reply
+    assert "Latter" in (await (await rules_tenant.thread(assistant="flow")).say("你好")).reply
+    assert await assistants.search(metadata={"team": "a"}) == await assistants.search(name="cop") == [made]
+    assert await assistants.count(graph_id="flow") == 2
+    assert await assistants.count(graph_id="flow", metadata={"created_by": "system"}) == 1
+
+
+async def test_an_id_is_taken_once_however_many_ask_together(assistants):
+    id = str(uuid4())
+    asking = (assistants.create("support", assistant_id=id, name=name, if_exists="do_nothing") for name in "abc")
+    first, *others = await asyncio.gather(*asking)
+    assert others == [first, first]
+    assert (first["assistant_id"], first["version"]) == (id, 1)
+    with pytest.raises(ConflictError, match="exists already"):
+        await assistants.create("support", assistant_id=id)
+    await assistants.delete(id)
+    with pytest.raises(ConflictError, match="deleted assistant"):
+        await assistants.create("support", assistant_id=id)
+
+
+async def test_what_a_workflow_cannot_take_is_refused(assistants):
+    with pytest.raises(NotFoundError, match="there are: support"):
+        await assistants.create("nothing")
+    for bad in ({"config": {"configurable": {"model": "x"}}}, {"context": {"a": 1}}, {"name": "n" * 101}):
+        with pytest.raises(UnprocessableEntityError, match=next(iter(bad))):
+            await assistants.create("support", **bad)
+    with pytest.raises(UnprocessableEntityError, match="delete_threads"):
+        await assistants.delete("support", delete_threads=True)
+    assert await assistants.count() == 1
+    assert (await assistants.create("support", config={"configurable": {}}))["config"] == {}
+
+
+async def test_an_update_is_a_version_and_can_be_rolled_back(rules_tenant, assistants):
+    await publish(rules_tenant, "Flowing")
+    id = (await assistants.create("support", name="Desk", metadata={"a": 1}))["assistant_id"]
+    await asyncio.gather(assistants.update(id, metadata={"b": 2}), assistants.update(id, metadata={"c": 3}))
+    changed = await assistants.update(id, graph_id="flow")
+    assert changed.items() >= {"graph_id": "flow", "name": "Desk", "version": 4}.items()
+    assert changed["metadata"] == {"a": 1, "b": 2, "c": 3}
+    await publish(rules_tenant, "Later")
+    assert await assistants.update(id, graph_id="flow", name="Desk") == changed
+    assert "Flowing" in (await (await rules_tenant.thread(assistant=id)).say("你好")).reply
+    assert [version["version"] for version in await assistants.get_versions(id, metadata={"b": 2, "c": 3})] == [4, 3]
+    restored = await assistants.set_latest(id, 1)
+    assert restored.items() >= {"graph_id": "support", "metadata": {"a": 1}, "version": 5}.items()
+
+
+async def test_publishing_keeps_an_assistants_metadata(rules_tenant, assistants):
+    id = (await assistants.create("support", metadata={"a": 1}))["assistant_id"]
+    edited = ok(await rules_tenant.http.get(f"/api/workflows/{id}")) | {"name": "Edited"}
+    ok(await rules_tenant.http.post("/api/workflows", json=edited))
+    assert (await assistants.get(id)).items() >= {"name": "Edited", "metadata": {"a": 1}, "graph_id": "support"}.items()
+
+
+async def test_a_deleted_assistants_conversation_stays_and_goes_on_with_another(rules_tenant, assistants):
+    id = (await assistants.create("support"))["assistant_id"]
+    thread = await rules_tenant.thread(assistant=id)
+    before = await thread.say("你好")
+    await assistants.delete(id)
+    with pytest.raises(NotFoundError):
+        await thread.send("你好")
+    assert (await thread.state()).texts == before.texts
+    await thread.staff("takeover")
+    await thread.staff("handback")
+    thread.assistant = "support"
+    assert (await thread.say("A-1024 到哪了")).route == "order"
+
+
+async def test_a_delete_names_what_depends_on_the_assistant(rules_tenant, assistants):
+    async def refused(cause):
+        with pytest.raises(ConflictError, match=cause):
+            await assistants.delete(id)
+
+    http, waiting = rules_tenant.http, [{"id": "nap", "type": "wait", "duration": "1d"}]
+    id = ok(await http.post("/api/workflows", json=document(waiting)))["assistant_id"]
+    calling = [{"id": "call", "type": "sub_workflow", "workflow": "flow"}]
+    ok(await http.post("/api/workflows", json=document(calling, slug="parent")))
+    await refused("include it, such as parent")
+    await assistants.delete("parent")
+    schedule = ok(await http.post("/api/schedules", json={"assistant_id": id, "cron": "0 9 1 1 *", "tag": "t"}))
+    await refused("schedules")
+    ok(await http.delete(f"/api/schedules/{schedule['id']}"))
+    await (await rules_tenant.thread(assistant=id)).say("你好")
+    await refused("live instances")
+    (instance,) = ok(await http.get("/api/instances"))["items"]
+    ok(await http.post(f"/api/instances/{instance['id']}/terminate"))
+    await assistants.delete(id)
+    assert ok(await http.get(f"/api/instances/{instance['id']}"))["status"] == "terminated"
+
+
+async def test_an_assistant_is_not_deleted_under_a_run(tenant, model):
+    thread = await tenant.thread()
+    model.script("understand", Say('{"route": "order"}', delay=1))
+    async with asked(model, "understand"):
+        run = await tenant.sdk.runs.create(thread.id, "support", input=said("随便聊聊"))
+    with pytest.raises(ConflictError, match=f"unfinished runs, such as {thread.id}"):
+        await tenant.sdk.assistants.delete("support")
+    assert (await thread.join(run["run_id"])).reply
 
 
 async def test_another_tenants_assistant_is_not_found(rules_server, assistants):

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 
 from domain.errors import Invalid
 from domain.models import ModelSpec, Scene
-from llm.exchange import ModelFailure
+from llm.exchange import ModelFailure, Recording
 from llm.profiles import endpoint_of
 from llm.responses import RETRY_PAUSE, decoded, failure_of
 
@@ -34,7 +34,7 @@ class _Client(openai.AsyncOpenAI):
     @property
     def default_headers(self) -> dict[str, str | openai.Omit]:
         # The library's own would pass the environment's OpenAI organisation and custom headers to any endpoint.
-        return {"Content-Type": "application/json", "User-Agent": "lobster"}
+        return {"User-Agent": "lobster"}
 
 
 class WireChat(BaseChatOpenAI):
@@ -76,6 +76,10 @@ class WireChat(BaseChatOpenAI):
         await self.ainvoke(payload["messages"], {"run_name": scene}, tools=payload.get("tools"), sending=sending)
         return sending.body
 
+    async def transcribe(self, recording: Recording) -> Any:
+        form = httpx2.Request("POST", "/", data={"model": self.model_name}, files={"file": recording})
+        return await self._post("transcribe", form.read(), "audio/transcriptions", form.headers["Content-Type"])
+
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
@@ -87,14 +91,16 @@ class WireChat(BaseChatOpenAI):
                 return result
         return ChatResult(generations=[ChatGeneration(message=AIMessage(str(sending.body)))])
 
-    async def _post(self, scene: Scene, content: bytes) -> Any:
+    async def _post(
+        self, scene: Scene, content: bytes, path: str = "chat/completions", mime: str = "application/json"
+    ) -> Any:
         client: _Client = self.root_async_client
-        headers: dict[str, str | openai.Omit] = {"X-Lobster-Scene": scene}
+        headers: dict[str, str | openai.Omit] = {"X-Lobster-Scene": scene, "Content-Type": mime}
         if client.api_key == _NO_KEY:
             headers["Authorization"] = openai.omit
         try:
             # A relative URL would be parsed three times over.
-            url = f"{self.openai_api_base}/chat/completions"
+            url = f"{self.openai_api_base}/{path}"
             response = await client.post(url, cast_to=httpx2.Response, content=content, options={"headers": headers})
         except openai.APIStatusError as error:
             failure = failure_of(error.status_code, error.body, error.response.headers.get("retry-after", ""))

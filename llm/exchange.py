@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from domain.models import ModelSpec, Scene
 
 Cause = Literal["down", "slow", "nonsense", "refused"]
+
+
+class Recording(NamedTuple):
+    name: str
+    data: bytes
+    mime: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,8 @@ class Request:
     tools: Sequence[dict[str, Any]] = ()
     json: bool = False
     correction: str = ""
+    recording: Recording | None = None
+    """With one, the request is for its transcript, and has no messages."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 import orjson
 
 from domain.errors import Invalid
-from domain.models import ModelSpec, Usage
+from domain.models import ModelSpec, Scene, Usage
 from llm.breaker import Breaker
 from llm.exchange import Answer, ModelFailure, Request, ToolCall, unusable
+from llm.media import transcript_of, transcription_usage
 from llm.parsing import scrubbed
 from llm.payloads import payload_for
 from llm.profiles import Profile, endpoint_of, profile_of
@@ -39,13 +41,13 @@ class _Model:
     spec: ModelSpec
     profile: Profile
     chat: "WireChat"
-    breaker: Breaker
 
 
 class Gateway:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._models: dict[ModelSpec, _Model] = {}
+        self._breakers = defaultdict[tuple[ModelSpec, Scene | None], Breaker](lambda: Breaker(clock))
         self._pool: httpx2.AsyncClient | None = None
 
     def warm(self, specs: Iterable[ModelSpec]) -> None:
@@ -55,14 +57,14 @@ class Gateway:
 
     def healthy(self, chain: Sequence[ModelSpec]) -> bool:
         """Whether the chain has a first model, and its breaker is closed."""
-        return bool(chain) and self._closed(chain[0])
+        return bool(chain) and self._breaker(chain[0], "reply").closed
 
     async def ask(self, request: Request, meter: Meter) -> Answer:
         return await self.ask_for(request, meter, lambda answer: answer)
 
     async def ask_for(self, request: Request, meter: Meter, parse: Callable[[Answer], T]) -> T:
         """The first answer that `parse` takes without a ValueError. `meter` hears of the others too."""
-        insist = not any(map(self._closed, request.chain))
+        insist = not any(self._breaker(spec, request.scene).closed for spec in request.chain)
         failures: list[tuple[str, ModelFailure]] = []
         for spec in request.chain:
             try:
@@ -71,7 +73,7 @@ class Gateway:
                 failures.append((spec.model, ModelFailure("down", str(error))))
                 continue
             try:
-                async with model.breaker.guard(insist):
+                async with self._breaker(spec, request.scene).guard(insist):
                     return await _ask_model(model, request, meter, parse)
             except ModelFailure as failure:
                 failures.append((spec.model, failure))
@@ -80,19 +82,24 @@ class Gateway:
     async def close(self) -> None:
         pool, self._pool = self._pool, None
         self._models.clear()
+        self._breakers.clear()
         if pool:
             await pool.aclose()
 
-    def _closed(self, spec: ModelSpec) -> bool:
-        model = self._models.get(spec)
-        return model is None or model.breaker.closed
+    def _breaker(self, spec: ModelSpec, scene: Scene) -> Breaker:
+        # A chat model that cannot see or hear is not down for chat.
+        return self._breakers[spec, scene if scene in ("vision", "transcribe") else None]
 
     def _model(self, spec: ModelSpec) -> _Model:
         if (model := self._models.get(spec)) is None:
             from llm.chat import WireChat, connection_pool
 
             self._pool = self._pool or connection_pool()
-            model = _Model(spec, profile_of(spec), WireChat.of(spec, self._pool), Breaker(self._clock))
+            model = _Model(
+                spec,
+                profile_of(spec),
+                WireChat.of(spec, self._pool),
+            )
             self._models[spec] = model
         return model
 
@@ -119,6 +126,21 @@ async def _ask_model(model: _Model, request: Request, meter: Meter, parse: Calla
 
 
 async def _attempt(model: _Model, request: Request, meter: Meter, parse: Callable[[Answer], T], correcting: bool) -> T:
+    if request.recording:
+        body = await model.chat.transcribe(request.recording)
+        meter(transcription_usage(body, model.spec))
+        answer = transcript_of(body)
+    else:
+        answer = await _complete(model, request, meter, correcting)
+    try:
+        return parse(answer)
+    except ValueError as error:
+        # Only the type: a validation error quotes the answer.
+        failure = unusable(f"the answer did not parse ({type(error).__name__})")
+    raise failure
+
+
+async def _complete(model: _Model, request: Request, meter: Meter, correcting: bool) -> Answer:
     payload = payload_for(request, model.spec, model.profile, correcting)
     try:
         content = orjson.dumps(payload)
@@ -126,13 +148,7 @@ async def _attempt(model: _Model, request: Request, meter: Meter, parse: Callabl
         content = orjson.dumps(payload := scrubbed(payload))
     body = await model.chat.exchange(request.scene, payload, content)
     meter(usage_of(body, content, request.scene, model.spec))
-    answer = answer_of(body, tools_offered=bool(request.tools))
-    try:
-        return parse(answer)
-    except ValueError as error:
-        # Only the type: a validation error quotes the answer.
-        failure = unusable(f"the answer did not parse ({type(error).__name__})")
-    raise failure
+    return answer_of(body, tools_offered=bool(request.tools))
 
 
 def _chain_failure(failures: list[tuple[str, ModelFailure]]) -> ModelFailure:

@@ -22,6 +22,8 @@ _NOT_IN_A_TOOL_NAME = re.compile(r"[^A-Za-z0-9_-]")
 _MAX_CREDIBLE_TOKENS = 100_000_000
 # About one token for a Chinese character or a short English word.
 _BYTES_PER_TOKEN = 3.5
+# With its prompt. A picture is billed by its area, and not by its bytes.
+_PICTURE_TOKENS = 1_500
 
 
 def decoded(raw: bytes) -> Any:
@@ -81,7 +83,7 @@ def usage_of(body: Any, sent: bytes, scene: Scene, spec: ModelSpec) -> Usage:
     reported = fields["usage"] if isinstance(fields.get("usage"), dict) else {}
     read, written = reported.get("prompt_tokens"), reported.get("completion_tokens")
     if not (type(read) is int and 0 < read < _MAX_CREDIBLE_TOKENS):
-        read = round(len(sent) / _BYTES_PER_TOKEN)
+        read = _PICTURE_TOKENS if scene == "vision" else round(len(sent) / _BYTES_PER_TOKEN)
     if not (type(written) is int and 0 <= written < _MAX_CREDIBLE_TOKENS):
         written = round(len(_written(body).encode(errors="ignore")) / _BYTES_PER_TOKEN)
     cost = (read * spec.input_price + written * spec.output_price).scaleb(-6)

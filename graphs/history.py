@@ -8,16 +8,27 @@ from domain.state import State
 HISTORY_CHARS = 12_000
 
 
-def for_model(system_prompt: str, state: State) -> list[dict[str, Any]]:
-    """The prompt, then the last rounds that fit. State holds no tool traffic, so no cut can orphan a result."""
+def latest(state: State) -> dict[str, Any]:
+    return {"role": "user", "content": state["round"]["text"]}
+
+
+def before(state: State) -> list[dict[str, Any]]:
+    """The last rounds, without the latest text. State holds no tool traffic, so no cut can orphan a result."""
     memory = state["memory"]
     rounds = last_rounds(after(state["messages"], memory.get("withheld_to")))
     earlier = rounds[: max(0, len(rounds) - len(after(rounds, memory.get("read_to"))))]
     answers = [message for message in rounds[len(earlier) :] if message["type"] == "ai"]
-    kept: list[dict[str, Any]] = [{"role": "user", "content": state["round"]["text"]}]
-    room = HISTORY_CHARS
-    for message in reversed([*earlier, *answers]):
+    return [
+        {"role": "user" if message["type"] == "human" else "assistant", "content": message["content"]}
+        for message in (*earlier, *answers)
+    ]
+
+
+def for_model(system_prompt: str, state: State) -> list[dict[str, Any]]:
+    """The prompt, then the last rounds that fit."""
+    kept, room = [latest(state)], HISTORY_CHARS
+    for message in reversed(before(state)):
         if (room := room - len(message["content"])) < 0:
             break
-        kept.append({"role": "user" if message["type"] == "human" else "assistant", "content": message["content"]})
+        kept.append(message)
     return [{"role": "system", "content": system_prompt}, *reversed(kept)]

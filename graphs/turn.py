@@ -23,13 +23,15 @@ from domain.workflow import Workflow
 from graphs import asking
 from graphs.services import Services
 from graphs.snapshot import Chains, Snapshot
-from storage import actions
+from storage import actions, memories
 from storage.database import Scope, Write
 from storage.outbox import Outgoing
 from tools.base import Action, OutsideCall
 from tools.knowledge import Knowledge
 
 T = TypeVar("T")
+
+_NOT_A_MESSAGE = ("timer", "event", "step")
 
 
 @dataclass(kw_only=True)
@@ -66,6 +68,10 @@ class Turn:
 
     def __post_init__(self) -> None:
         self.now = self.services.clock().astimezone(ZoneInfo(self.settings.timezone))
+        self.language = self.settings.language
+        # Outreach alone leaves nothing to remember. It is summarised with whatever the customer says next.
+        if self.settings.memory.enabled and not self.sandboxed and self.trigger.keys().isdisjoint(_NOT_A_MESSAGE):
+            self.writes.append(memories.heard(self.thread_id, self.contact_id, self.now, self.settings.memory))
 
     @property
     def brand(self) -> str:

@@ -14,8 +14,8 @@ from typing_extensions import TypedDict
 from domain import workflow
 from domain.documents import findings
 from domain.state import Outcome, Round, State
-from graphs import agenda
-from graphs.history import for_model
+from domain.tokens import as_data, tokens_in
+from graphs import agenda, context
 from graphs.session import failure, with_outcome
 from graphs.turn import Turn
 from llm.gateway import Answer, ModelFailure, Request, ToolCall
@@ -56,7 +56,7 @@ class Worker:
             return
 
         async def early() -> None:
-            _ = self._ask(self._request(state, turn, tools, await self._read(state, turn, tools), []), turn)
+            _ = self._ask(await self._request(state, turn, tools, await self._read(state, turn, tools), []), turn)
 
         turn.shared("early draft", early)
 
@@ -71,7 +71,7 @@ class Worker:
     async def draft(self, state: WorkerState, turn: Turn) -> Command[str]:
         notes, exchange, tools = state["round"], state.get("exchange", []), await self._tools(state, turn)
         try:
-            answer = await self._ask(self._request(state, turn, tools, state["facts"], exchange), turn)
+            answer = await self._ask(await self._request(state, turn, tools, state["facts"], exchange), turn)
         except ModelFailure as error:
             log.warning("Thread %s goes to a person, since drafting failed: %s", turn.thread_id, error)
             return Command(goto=END, update={"round": {**notes, "escalation": failure(turn, error)}})
@@ -93,15 +93,15 @@ class Worker:
             notes["outcomes"] = with_outcome(notes["outcomes"], outcome)
             if outcome["status"] == "pending":  # Only a person can find out whether it happened.
                 return Command(goto=END, update={"round": {**notes, "escalation": failure(turn, "unknown")}})
-            exchange.append({"role": "tool", "tool_call_id": call.id, "content": _as_json(outcome["data"])})
+            exchange.append({"role": "tool", "tool_call_id": call.id, "content": as_data(outcome["data"])})
         return Command(goto="draft", update={"round": notes, "exchange": exchange})
 
     async def redraft(self, state: State, turn: Turn, feedback: str) -> str:
         """One more draft, from this round's outcomes and with no tools. Raises ModelFailure."""
         notes = state["round"]
         facts = [outcome for outcome in notes["outcomes"] if outcome["status"] != "refused"]
-        rejected = turn.say(state, "reply.redraft", draft=_as_json(notes.get("draft")), feedback=_as_json(feedback))
-        return (await self._ask(self._request(state, turn, {}, facts, [], rejected), turn)).text
+        rejected = turn.say(state, "reply.redraft", draft=as_data(notes.get("draft")), feedback=as_data(feedback))
+        return (await self._ask(await self._request(state, turn, {}, facts, [], rejected), turn)).text
 
     def instructions(self, state: State, turn: Turn) -> str:
         key = f"worker.{self.spec.name}"
@@ -122,7 +122,7 @@ class Worker:
 
         return turn.shared(("lookups", self.spec.name), read)
 
-    def _request(
+    async def _request(
         self,
         state: State,
         turn: Turn,
@@ -131,22 +131,24 @@ class Worker:
         exchange: list[dict[str, Any]],
         rejected: str = "",
     ) -> Request:
-        parts = [self.instructions(state, turn), agenda.briefing(state, turn)]
+        closing = [agenda.briefing(state, turn)]
         if facts:
-            results = _as_json([{"tool": fact["task"], "result": fact["data"]} for fact in facts])
-            parts.append(f"{turn.say(state, 'reply.facts')}\n<facts>\n{results}\n</facts>")
-        functions = (
+            results = as_data([{"tool": fact["task"], "result": fact["data"]} for fact in facts])
+            closing.append(f"{turn.say(state, 'reply.facts')}\n<facts>\n{results}\n</facts>")
+        functions = [
             {
                 "name": name,
                 "description": tool.description or turn.say(state, f"tool.{name}"),
                 "parameters": tool.schema,
             }
             for name, tool in tools.items()
-        )
+        ]
+        spent = tokens_in(orjson.dumps([functions, exchange]).decode())
+        messages = await context.assemble(state, turn, self.instructions(state, turn), [*closing, rejected], spent)
         return Request(
             scene="reply",
             chain=turn.chain("reply", state["round"]["tier"]),
-            messages=[*for_model("\n\n".join(filter(None, [*parts, rejected])), state), *exchange],
+            messages=[*messages, *exchange],
             tools=[{"type": "function", "function": function} for function in functions],
             correction=turn.say(state, "reply.correction"),
         )
@@ -188,8 +190,3 @@ async def _run(tool: Tool[Any], arguments: Any, state: State, turn: Turn, outcom
 
 def _refused(call: ToolCall, error: str) -> Outcome:
     return {"task": call.name[:100], "status": "refused", "data": {"error": error}}
-
-
-def _as_json(value: Any) -> str:
-    """One line in which no stored text can close the tag around it."""
-    return orjson.dumps(value).decode().replace("</", "<\\/")

@@ -60,7 +60,7 @@ async def user_profile(node: UserProfile, visit: Visit) -> Next:
         await _change_contact(
             visit,
             given,
-            lambda tx: contacts.describe(tx, visit.run.contact_id, Details(**given)),
+            lambda tx: contacts.describe(tx, visit.run.contact_id, Details(**given), "workflow"),
             lambda data: Details(**data).laid_over(visit.run.contact),
         )
     return Leave()

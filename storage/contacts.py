@@ -1,7 +1,7 @@
 """Contacts."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import islice
 
 from psycopg.types.json import Jsonb
@@ -9,6 +9,7 @@ from psycopg.types.json import Jsonb
 from domain.conditions import Condition
 from domain.contacts import Contact, segmented, unknown
 from domain.errors import NotFound
+from domain.memory import Origin
 from storage import segments
 from storage.database import Row, Scope, Write
 from storage.pages import Paging
@@ -17,6 +18,7 @@ from storage.pages import Paging
 SCANNED = 2_000
 
 _COLUMNS = "c.id, c.name, c.phone, c.email, c.tags, c.profile, c.opted_out"
+_SAVED = "name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s, profile = %(profile)s"
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
 
 
@@ -51,10 +53,15 @@ async def lock(tx: Scope, contact_id: str) -> Contact:
 
 def saved(contact: Contact) -> Write:
     """For a contact that this transaction has locked."""
+    return Write(f"UPDATE contacts SET {_SAVED} WHERE {_ONE}", {**contact, "profile": Jsonb(contact["profile"])})
+
+
+def described(contact: Contact, fields: Collection[str], origin: Origin | None) -> Write:
+    """As `saved`, noting who wrote these profile fields. With no origin, staff did."""
     return Write(
-        f"""UPDATE contacts SET name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s,
-                profile = %(profile)s WHERE {_ONE}""",
-        {**contact, "profile": Jsonb(contact["profile"])},
+        f"UPDATE contacts SET {_SAVED}, origins = (origins - %(fields)s::text[]) || %(origins)s WHERE {_ONE}",
+        saved(contact).params
+        | {"fields": list(fields), "origins": Jsonb(dict.fromkeys(fields, origin) if origin else {})},
     )
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from domain.audiences import TAG_CHAIN_LINKS
 from domain.contacts import Details, SavedContact, retagged
+from domain.memory import Origin
 from storage import bindings, contacts, outbox, signals, starts
 from storage.database import Scope
 from tools.base import Run
@@ -21,8 +22,10 @@ async def save(tx: Scope, saved: Sequence[SavedContact], now: datetime) -> None:
             await retag(tx, contact.id, contact.tags, (), now)
 
 
-async def describe(tx: Scope, contact_id: str, details: Details) -> None:
-    await tx.write(contacts.saved(details.laid_over(await contacts.lock(tx, contact_id))))
+async def describe(tx: Scope, contact_id: str, details: Details, origin: Origin | None = None) -> None:
+    """With no origin, the details are staff's word."""
+    contact = details.laid_over(await contacts.lock(tx, contact_id))
+    await tx.write(contacts.described(contact, details.profile, origin))
 
 
 async def retag(

@@ -1,1 +1,1 @@
-"""How messages come and go: one module for each channel type."""
+"""How messages come and go. `base` is the interface, and `platforms` has one module for each channel type."""

@@ -1,0 +1,1 @@
+"""What WeChat Customer Service, Official Accounts and WeCom have in common."""

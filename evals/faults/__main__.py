@@ -1,0 +1,34 @@
+"""`python -m evals.faults`. It starts its own servers, Postgres, Redis and model."""
+
+import asyncio
+import shutil
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Annotated
+
+import typer
+
+from evals.faults.run import run
+
+
+def main(
+    conversations: Annotated[int, typer.Option(min=1)] = 200,
+    rounds: Annotated[int, typer.Option(min=1, help="Each kills a server, and restarts Postgres and Redis.")] = 4,
+    seed: int = 0,
+) -> None:
+    """Exits with 1 when anything was lost, doubled, out of order or late, and then keeps the logs."""
+    folder = Path(mkdtemp(prefix="lobster-faults-"))
+    report = asyncio.run(run(folder, conversations, rounds, seed))
+    typer.echo(f"faults: {', '.join(f'{count} of {fault}' for fault, count in sorted(report.faults.items()))}")
+    typer.echo(f"{report.messages} messages, {report.tickets} tickets, {report.orders} orders")
+    typer.echo(f"{report.retries} client retries, {report.interrupted} turns begun again")
+    typer.echo(f"slowest reply: {report.slowest:.1f} s")
+    typer.echo("\n".join([*report.violations, f"{len(report.violations)} violations"]))
+    if report.violations:
+        typer.echo(f"The logs and the database are in {folder}", err=True)
+        raise typer.Exit(1)
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -20,6 +20,7 @@ CREATE TABLE IF NOT EXISTS crons (
     on_run_completed text,
     metadata jsonb NOT NULL,
     payload jsonb NOT NULL,
+    encrypted_webhook bytea,
     next_run_date timestamptz,
     -- While a process is sending the occurrence at `next_run_date`.
     taken_until timestamptz,
@@ -37,6 +38,19 @@ CREATE INDEX IF NOT EXISTS crons_by_thread ON crons (tenant_id, thread_id);
 CREATE TABLE IF NOT EXISTS cron_threads (
     tenant_id uuid NOT NULL,
     thread_id uuid NOT NULL,
+    PRIMARY KEY (tenant_id, thread_id),
+    FOREIGN KEY (tenant_id, thread_id) REFERENCES threads ON DELETE CASCADE
+);
+
+-- A client of the commands protocol opens its streams after its run has started, and perhaps after it has ended.
+CREATE TABLE IF NOT EXISTS thread_commands (
+    tenant_id uuid NOT NULL,
+    thread_id uuid NOT NULL,
+    -- The last turn that a command started, and when.
+    started integer NOT NULL DEFAULT 0,
+    started_at timestamptz,
+    -- The last turn whose end a lifecycle stream has told.
+    told integer NOT NULL DEFAULT 0,
     PRIMARY KEY (tenant_id, thread_id),
     FOREIGN KEY (tenant_id, thread_id) REFERENCES threads ON DELETE CASCADE
 );

@@ -51,6 +51,8 @@ class Session(TypedDict):
     goals: dict[str, Any]
     outcomes: list[Outcome]
     handoff: Handoff | None
+    private_goals: NotRequired[list[str]]
+    """Those whose values hold a listed word, kept from `bridge` and `client` keys."""
 
 
 class Memory(TypedDict, total=False):
@@ -67,6 +69,8 @@ class Memory(TypedDict, total=False):
     # A lookup that found nothing, after which the reply asked for more, and the worker that made it.
     asked: Outcome | None
     asked_by: str | None
+    # The latest message asks or greets, and requests nothing. Tools read this.
+    only_asks: bool
 
 
 class Escalation(TypedDict):
@@ -115,6 +119,12 @@ class Round(TypedDict, total=False):
     """The flow moves on, but may not speak."""
     outcomes: list[Outcome]
     draft: str | None
+    is_decisive: bool
+    """The model read an objection, or a readiness to buy."""
+    is_approved: bool
+    """An approved answer is among the outcomes."""
+    dropped: bool
+    """Something that was to be said held a word of severity 3."""
     escalation: Escalation
 
 
@@ -167,4 +177,6 @@ def owned_by(session: Session | None, ticket_id: str | None) -> Session:
 def customer_view(session: Session) -> Session:
     """What a customer may see. Reasons and refused calls can hold a model's unreviewed words."""
     shown = [o for o in session["outcomes"] if o["status"] != "refused" and not o.get("private")]
-    return {**session, "reason": "", "outcomes": shown}
+    view: Session = {**session, "reason": "", "outcomes": shown}
+    private = view.pop("private_goals", [])
+    return {**view, "goals": {name: value for name, value in view["goals"].items() if name not in private}}

@@ -7,13 +7,14 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from domain.memory import MemoryPolicy
 from domain.outreach import OutreachPolicy
+from domain.review import ReviewPolicy
 from domain.rules import ListEdit, RuleList
 from domain.text import Language
 from domain.times import Zone
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=63)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-LatencyMode = Literal["fast", "balanced"]
+LatencyMode = Literal["fast", "balanced", "quality"]
 
 
 class TenantSettings(BaseModel):
@@ -25,6 +26,7 @@ class TenantSettings(BaseModel):
     personalisation: bool = Field(True, description="Off means fixed nodes and fixed wording.")
     outreach: OutreachPolicy = OutreachPolicy()
     memory: MemoryPolicy = MemoryPolicy()
+    review: ReviewPolicy = ReviewPolicy()
     max_discount_percent: Decimal = Field(
         Decimal(0), ge=0, le=100, decimal_places=2, description="The most that haggling can take off an order."
     )

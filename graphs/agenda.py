@@ -6,7 +6,7 @@ from itertools import takewhile
 import orjson
 
 from domain.flow import Line
-from domain.state import State
+from domain.state import Outcome, State
 from graphs.turn import Turn
 
 
@@ -45,6 +45,13 @@ def woven(state: State, turn: Turn, answer: str, *, drafted: bool) -> str:
     rest = [line for line in lines[len(opening) :] if line not in covered]
     parts = [*(line["text"] for line in opening), answer, *(line["text"] for line in rest)]
     return "\n".join(filter(None, parts))
+
+
+def wording(state: State, turn: Turn, outcomes: Sequence[Outcome]) -> str:
+    """Outcomes in the catalogue's fixed words, except those that the workflow has worded already."""
+    lines = [line["text"] for line in state["round"]["lines"]]
+    said = (turn.say(state, outcome["wording"], **outcome["data"]) for outcome in outcomes if "wording" in outcome)
+    return "\n".join(text for text in dict.fromkeys(said) if text and text not in lines)
 
 
 def mentions(text: str, must: Sequence[str]) -> bool:

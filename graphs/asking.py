@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import orjson
 
 from domain.models import Scene
+from domain.planted import planted_at, with_texts
+from domain.review import PASSES
 from guards.claims import Evidence, unsupported
 from guards.cleaning import clean, is_nonsense
 from guards.persona import breaks_persona
+from guards.scoring import Setting, by_rule
 from llm.gateway import Answer, ModelFailure, Request
 from llm.parsing import json_object
 
@@ -31,11 +34,15 @@ async def compose(turn: "Turn", instructions: str, facts: Mapping[str, Any]) -> 
         "compose", turn.language, brand=turn.brand, style=style, instructions=instructions
     )
     material = orjson.dumps(facts).decode()
-    evidence = Evidence(sources=[material, instructions, turn.brand])
+    # Facts hold what customers and outside systems wrote. One that gives orders backs nothing.
+    trusted = with_texts(dict(facts), lambda text: text if planted_at(text, outside=False) is None else "")
+    evidence = Evidence(sources=[orjson.dumps(trusted).decode(), instructions, turn.brand])
 
     def reviewed(answer: Answer) -> str:
         text = clean(answer.text, prompt)
-        if is_nonsense(text) or unsupported(text, evidence) or breaks_persona(text, evidence.sources):
+        setting = Setting(language=turn.language, sources=evidence.sources)
+        is_poor = by_rule(text, setting, {"creative": True, "replaced": False})["total"] < PASSES
+        if is_nonsense(text) or is_poor or unsupported(text, evidence) or breaks_persona(text, evidence.sources):
             raise ValueError("the text failed review")
         return text
 

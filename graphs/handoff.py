@@ -6,10 +6,11 @@ from langgraph.types import Command
 from domain.state import HUMAN, Memory, Session, State
 from domain.tickets import new_pack
 from graphs import cursors
-from graphs.agenda import drop_questions, woven
-from graphs.review import wording
+from graphs.agenda import drop_questions, wording, woven
 from graphs.session import close_round
 from graphs.turn import Turn
+from nodes.outgoing import is_forbidden
+from prompts.catalogue import Catalogue
 
 
 async def hand_off(state: State, turn: Turn) -> Command[str]:
@@ -32,10 +33,26 @@ async def hand_off(state: State, turn: Turn) -> Command[str]:
     remember: Memory = {"unresolved": 0}
     if escalation.get("withhold"):
         remember["withheld_to"] = state["messages"][-1]["id"]
-    # What was done is still told, but no question is left standing for a person to inherit.
+    cursors.stop_chasing(state["flow"])
+    # A customer who never saw the dropped outreach would make nothing of a notice.
+    is_unseen = state["round"].get("dropped") and not state["round"]["text"]
+    reply = None if is_unseen else f"{_done(state, turn)}\n{_notice(state, turn, turn.ticket.id)}".strip()
+    return Command(goto=END, update=close_round(state, turn, reply, session, remember))
+
+
+def _done(state: State, turn: Turn) -> str:
+    """What was done is still told, but no question is left standing for a person to inherit."""
     notes = state["round"]
     drop_questions(state)
-    done = woven(state, turn, wording(state, turn, [o for o in notes["outcomes"] if "key" in o]), drafted=False)
-    cursors.stop_chasing(state["flow"])
-    notice = turn.say(state, escalation["notice"], ticket_id=turn.ticket.id)
-    return Command(goto=END, update=close_round(state, turn, f"{done}\n{notice}".strip(), session, remember))
+    actions = wording(state, turn, [outcome for outcome in notes["outcomes"] if "key" in outcome])
+    notes["lines"] = [line for line in notes["lines"] if not is_forbidden(turn, state, line["text"])]
+    return woven(state, turn, "" if is_forbidden(turn, state, actions) else actions, drafted=False)
+
+
+def _notice(state: State, turn: Turn, ticket_id: str) -> str:
+    """A notice is never dropped. A forbidden one gives way to the default, in which the word is at worst masked."""
+    key = state["round"]["escalation"]["notice"]
+    notice = turn.say(state, key, ticket_id=ticket_id)
+    if is_forbidden(turn, state, notice):
+        return Catalogue({}).render(key, state["memory"]["language"], brand=turn.brand, ticket_id=ticket_id)
+    return notice

@@ -6,12 +6,16 @@ import orjson
 
 from domain.flow import Flow, new_flow
 from domain.messages import after, assistant_message, customer_texts
+from domain.planted import texts_in, with_texts
 from domain.state import KEPT_ACTIONS, Escalation, Memory, Outcome, Round, Session, State, new_session
+from domain.tenants import LatencyMode
 from domain.text import fold, language_of
+from domain.words import REPLACED
 from graphs.turn import Turn
-from guards.cues import small_talk
+from guards.cues import is_question, small_talk
 from guards.repair import command
 from llm.gateway import ModelFailure
+from nodes.outgoing import cleared
 from storage import actions, contacts
 from tools.contacts import opt_out
 from tools.registry import TOOLS
@@ -45,6 +49,7 @@ async def open_round(state: State, turn: Turn) -> State:
         "lines": [],
         "aims": [],
     }
+    only_asks = notes["small_talk"] in ("greeting", "thanks", "goodbye") or is_question(text)
     return {
         "messages": state["messages"],
         "session": {
@@ -52,7 +57,7 @@ async def open_round(state: State, turn: Turn) -> State:
             "stage": session["stage"] if flow["begun"] or not turn.workflow.has_flow else turn.workflow.stages[0],
             "outcomes": [outcome for outcome in session["outcomes"] if "key" in outcome],
         },
-        "memory": {**memory, "language": turn.language},
+        "memory": {**memory, "language": turn.language, "only_asks": only_asks},
         "flow": flow,
         "round": notes,
     }
@@ -66,6 +71,23 @@ def _own_copy(stored: Flow | None, turn: Turn) -> Flow:
     return copy
 
 
+def mode_of(turn: Turn) -> LatencyMode:
+    return turn.settings.latency_mode or turn.services.latency_mode
+
+
+def has_listed_word(turn: Turn, value: Any) -> bool:
+    """Whether a JSON value holds a word that we may not say."""
+    return any(turn.tenant.screen.check(text).severity >= REPLACED for text in texts_in(value))
+
+
+def fit_to_show(turn: Turn, session: Session) -> Session:
+    """Streams carry the session. A goal is hidden rather than changed, since an order may be made from it."""
+    shown: Session = {**session, "reason": turn.tenant.screen.check(session["reason"]).text}
+    shown.pop("private_goals", None)
+    private = [name for name, value in session["goals"].items() if has_listed_word(turn, value)]
+    return {**shown, "private_goals": private} if private else shown
+
+
 def with_outcome(outcomes: list[Outcome], outcome: Outcome) -> list[Outcome]:
     return outcomes if outcome in outcomes else [*outcomes, outcome]
 
@@ -77,8 +99,14 @@ def failure(turn: Turn, cause: ModelFailure | str) -> Escalation:
 
 
 def close_round(state: State, turn: Turn, reply: str | None, session: Session, remember: Memory) -> Update:
-    """The turn's last update. The session keeps this round's lookups and the thread's recent actions."""
+    """The turn's last update. The session keeps this round's lookups and the thread's recent actions.
+
+    Every reply passes the word lists here.
+    """
     outcomes = state["round"]["outcomes"]
+    if reply:
+        reply = cleared(turn, state, reply).strip() or turn.say(state, "flow.noted")
+        _keep_terms_as_sent(state, turn)
     turn.told = [outcome["key"] for outcome in outcomes if actions.is_to_tell(outcome)] if reply else []
     memory: Memory = {**state["memory"], **({"offered": []} if reply else {}), **remember}
     memory["rounds"] = memory.get("rounds", 0) + 1
@@ -86,13 +114,31 @@ def close_round(state: State, turn: Turn, reply: str | None, session: Session, r
         memory["read_to"] = state["messages"][-1]["id"]
     keys = {outcome.get("key") for outcome in outcomes}
     earlier = [outcome for outcome in session["outcomes"] if outcome["key"] not in keys][-KEPT_ACTIONS:]
+    latest = [_masked(turn, _brief(outcome)) for outcome in outcomes[-KEPT_ACTIONS:]]
     return {
         "messages": [assistant_message(reply)] if reply else [],
-        "session": {**session, "outcomes": [*earlier, *map(_brief, outcomes[-KEPT_ACTIONS:])]},
+        "session": {**fit_to_show(turn, session), "outcomes": [*earlier, *latest]},
         "memory": memory,
         "round": {},
         **({"flow": state["flow"]} if turn.workflow.has_flow else {}),
     }
+
+
+def _keep_terms_as_sent(state: State, turn: Turn) -> None:
+    """A yes counts only if our last message holds the terms, so they are kept with the same words replaced."""
+    for cursor in filter(None, (state["flow"]["cursor"], state["flow"]["task"])):
+        terms = cursor["local"].get("confirmation")
+        if terms and any(line["text"] == terms["question"] for line in state["round"]["lines"]):
+            terms["question"] = turn.tenant.screen.check(terms["question"]).text.strip()
+
+
+def _masked(turn: Turn, outcome: Outcome) -> Outcome:
+    def mask(text: str) -> str:
+        return turn.tenant.screen.check(text).text
+
+    # A refused call is named by the model.
+    task = mask(outcome["task"]) if outcome["status"] == "refused" else outcome["task"]
+    return {**outcome, "task": task, "data": with_texts(outcome["data"], mask)}
 
 
 def _brief(outcome: Outcome) -> Outcome:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import get_args
 from uuid import UUID
@@ -14,9 +14,11 @@ from domain.errors import NotFound
 from domain.models import ModelSpec, Scene, Tier
 from domain.tenants import TenantLimits, TenantSettings
 from domain.workflow import Workflow
+from graphs.screens import screen_of
 from guards.hard_rules import HardRules
+from guards.words import Screen
 from prompts.catalogue import Catalogue
-from storage import models, prompts, tenants, workflows
+from storage import models, prompts, tenants, words, workflows
 from storage.database import Database, Row
 
 Chains = Mapping[tuple[Scene, Tier], tuple[ModelSpec, ...]]
@@ -50,8 +52,12 @@ class Snapshot:
     prompts: Catalogue
     rules: HardRules
     chains: Chains
-    guidance: Sequence[str] = ()
-    """What the compliance rules in force tell a model."""
+    screen: Screen = field(default_factory=Screen)
+
+    @property
+    def guidance(self) -> Sequence[str]:
+        """What the compliance rules in force tell a model."""
+        return [guidance for each in self.screen.lists for guidance in each.guidance]
 
     def assistant(self, id_or_slug: UUID | str) -> Published:
         wanted = str(id_or_slug).lower()
@@ -72,12 +78,12 @@ async def load_chains(db: Database, cipher: Fernet, default: ModelSpec | None) -
 
 
 async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None) -> Snapshot:
-    async def read(tx: Database) -> Snapshot:
+    async def read(tx: Database) -> tuple[Snapshot, list[Row]]:
         await tx.all("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         scope = tx.scope(tenant_id)
         tenant = await tenants.get(scope)
         settings = TenantSettings(**tenant["settings"])
-        return Snapshot(
+        snapshot = Snapshot(
             id=tenant_id,
             name=tenant["name"],
             version=tenant["config_version"],
@@ -90,4 +96,7 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             chains=await load_chains(tx, cipher, default),
         )
 
-    return await db.atomically(read)
+        return snapshot, await words.in_force(scope)
+
+    snapshot, lists = await db.atomically(read)
+    return replace(snapshot, screen=await screen_of(db, lists))  # No connection is held while a list compiles.

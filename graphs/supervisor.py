@@ -8,10 +8,11 @@ from langgraph.types import Command
 
 from domain.state import HUMAN, DecidedBy, Escalation, State
 from graphs import triggers
+from graphs.approved import approved_answer
 from graphs.hearing import hear
 from graphs.plan import Plan
 from graphs.routing import Guess, Router
-from graphs.session import close_round, failure, open_round
+from graphs.session import close_round, failure, fit_to_show, mode_of, open_round
 from graphs.turn import Turn
 from graphs.understanding import understand
 from graphs.workers import SCRIPTED_TALK, Worker
@@ -40,9 +41,9 @@ class Supervisor:
             return _silently(state, turn)
         if verdict:
             reason = turn.reason(verdict.rule, phrase=verdict.phrase)
-            return _to_person(state, _escalation("rule", reason, verdict.category))
+            return _to_person(state, turn, _escalation("rule", reason, verdict.category))
         if turn.giving_up:
-            return _to_person(state, failure(turn, "error"))
+            return _to_person(state, turn, failure(turn, "error"))
         if text:
             return await self._route_message(state, turn)
         if not is_triggered:
@@ -51,15 +52,17 @@ class Supervisor:
             turn.trigger["event"]["name"] if "event" in turn.trigger else "timer" if "timer" in turn.trigger else "step"
         )
         _route(state, turn.workflow.default_worker, "rule", turn.reason("trigger", cause=cause))
-        return _onward(state, "side_tasks")
+        return _onward(state, turn, "side_tasks")
 
     async def _route_message(self, state: State, turn: Turn) -> Command[str]:
         notes, understood = state["round"], None
         is_scripted = notes["small_talk"] in SCRIPTED_TALK
         listens = turn.workflow.has_flow and state["flow"]["status"] in ("running", "completed", "paused")
         notes["tier"] = "lite" if notes["small_talk"] else "standard"
-        mode = turn.settings.latency_mode or turn.services.latency_mode
-        if mode != "fast" and turn.chain("understand") and not is_scripted:
+        if not is_scripted and (worker := await approved_answer(self._plan if listens else None, state, turn)):
+            _route(state, worker, "rule", turn.reason("approved"))
+            return _onward(state, turn, "side_tasks")
+        if mode_of(turn) != "fast" and turn.chain("understand") and not is_scripted:
             # A workflow adds to the prompt, so a draft started before it has moved would never be used.
             if not listens and (guess := await self._guess(state, turn)).is_plausible:
                 await self._workers[guess.worker].start_early(state, turn)
@@ -67,18 +70,19 @@ class Supervisor:
                 understood = await understand(self._plan if listens else None, state, turn)
             except ModelFailure as error:
                 log.warning("Thread %s goes to a person, since routing failed: %s", turn.thread_id, error)
-                return _to_person(state, failure(turn, error))
+                return _to_person(state, turn, failure(turn, error))
             reason = turn.reason("model", reason=understood.reason, danger=understood.danger)
             if understood.danger or understood.route == HUMAN:
-                return _to_person(state, _escalation("model", reason, understood.danger))
+                return _to_person(state, turn, _escalation("model", reason, understood.danger))
             notes["tier"] = understood.tier if understood.intent else notes["tier"]
+            notes["is_decisive"] = understood.is_decisive
             _route(state, understood.route, "model", reason)
         if listens and notes["small_talk"] != "opt_out":
             hear(self._plan, state, turn, understood)
         if understood is None:
             guess = await self._guess(state, turn)
             _route(state, guess.worker, "rule", turn.reason("guess", cue=guess.cue, phrase=guess.phrase))
-        return _onward(state, "side_tasks")
+        return _onward(state, turn, "side_tasks")
 
     async def _guess(self, state: State, turn: Turn) -> Guess:
         notes = state["round"]
@@ -97,14 +101,15 @@ def _route(state: State, route: str, decided_by: DecidedBy, reason: str) -> None
     state["session"] = {**state["session"], "route": route, "decided_by": decided_by, "reason": reason}
 
 
-def _onward(state: State, goto: str) -> Command[str]:
+def _onward(state: State, turn: Turn, goto: str) -> Command[str]:
+    state["session"] = fit_to_show(turn, state["session"])
     return Command(goto=goto, update={name: value for name, value in state.items() if name != "messages"})
 
 
-def _to_person(state: State, escalation: Escalation) -> Command[str]:
+def _to_person(state: State, turn: Turn, escalation: Escalation) -> Command[str]:
     _route(state, HUMAN, escalation["decided_by"], escalation["reason"])
     state["round"]["escalation"] = escalation
-    return _onward(state, "handoff")
+    return _onward(state, turn, "handoff")
 
 
 def _silently(state: State, turn: Turn) -> Command[str]:

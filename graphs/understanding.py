@@ -9,6 +9,7 @@ from domain.nodes.talk import AiChat
 from domain.state import HUMAN, State
 from graphs.history import for_model
 from graphs.plan import Plan
+from graphs.session import has_listed_word
 from graphs.turn import Turn
 from llm.gateway import Answer, Request
 from llm.parsing import json_object
@@ -21,7 +22,9 @@ _TIERS: dict[str, Tier] = {
     "confirmation": "lite",
     "objection": "pro",
     "advice": "pro",
+    "closing": "pro",
 }
+_DECISIVE = ("objection", "closing")
 _DANGERS = ("self_harm", "medical", "anger", "legal", "competitor", "child_safety")
 _NOTHING = frozenset({"", "none", "null"})
 
@@ -66,6 +69,10 @@ class Understanding(BaseModel):
     def tier(self) -> Tier:
         return _TIERS.get((self.intent or "").lower(), "standard")
 
+    @property
+    def is_decisive(self) -> bool:
+        return (self.intent or "").lower() in _DECISIVE
+
 
 async def understand(plan: Plan | None, state: State, turn: Turn) -> Understanding:
     workers = [{"name": worker.name, "duty": worker.duty} for worker in turn.workflow.workers]
@@ -84,7 +91,11 @@ async def understand(plan: Plan | None, state: State, turn: Turn) -> Understandi
     def parse(answer: Answer) -> Understanding:
         return Understanding.model_validate(json_object(answer.text), context=routes)
 
-    return await turn.services.gateway.ask_for(request, turn.usage.append, parse)
+    understood = await turn.services.gateway.ask_for(request, turn.usage.append, parse)
+    # No review reads a goal, and streams show it. A listed word gets into one only as the customer's own.
+    said = state["round"]["text"]
+    understood.goals = {n: v for n, v in understood.goals.items() if str(v) in said or not has_listed_word(turn, v)}
+    return understood
 
 
 def _about_the_flow(plan: Plan, state: State, turn: Turn) -> str:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from itertools import combinations
 from typing import Literal
 
 from domain.catalogue import ADULT
+from domain.planted import planted_at
 from domain.state import Act
 from domain.text import fold
+from guards.attribution import misattributed
 from guards.figures import (
     Figure,
     FigureKind,
@@ -38,22 +41,60 @@ class Evidence:
     customer: Sequence[str] = ()  # backs an order number, a quantity or a period, never a price, discount or link
     done: frozenset[Act] = frozenset()
     citations: int = 0  # how many numbered sources there are
+    message: str = ""  # what the reply answers
 
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Act | FigureKind | Literal["citation"]
+    kind: Act | FigureKind | Literal["citation", "assent"]
     text: str  # the words that make the claim, folded
 
 
 def unsupported(reply: str, evidence: Evidence) -> list[Claim]:
     """The claims in the reply that the evidence does not back, each once."""
     text = plain(reply)
-    checks = (_acts, _figures, _fares, _periods, _citations)
+    checks = (_acts, _figures, _fares, _attributions, _assent, _periods, _citations)
     return list(dict.fromkeys(claim for check in checks for claim in check(text, evidence)))
 
 
-def _acts(text: str, evidence: Evidence) -> Iterator[Claim]:
+def same_figures(one: str, other: str) -> bool:
+    """Whether both state the same prices, discounts, numbers and links."""
+    return {figure for figure, _ in figures_in(plain(one))} == {figure for figure, _ in figures_in(plain(other))}
+
+
+@lru_cache(maxsize=1024)
+def as_a_source(reply: str) -> str:
+    """An earlier reply without the figures that it turned down, or gave back as the customer's own."""
+    text = plain(reply)
+    for figure, match in reversed(figures_in(text)):
+        if figure.kind != "number" and _is_excused(figure, match, True, Evidence()):
+            text = f"{text[: match.start()]}{';' * len(match[0])}{text[match.end() :]}"
+    return text
+
+
+def _attributions(text: str, evidence: Evidence) -> Iterator[Claim]:
+    yield from (Claim("price", str(price)) for price in misattributed(text, evidence.message, evidence.sources))
+
+
+def _assent(text: str, evidence: Evidence) -> Iterator[Claim]:
+    """A plain yes asserts whatever the customer put to us."""
+    clauses = [part for part in map(str.strip, pattern("yes_edge").split(text)) if part]
+    says_yes = any(map(pattern("affirmed").fullmatch, clauses[:3]))
+    if not (says_yes or all(map(pattern("okay").fullmatch, clauses))) or pattern("reserved").search(text):
+        return
+    message, stated = plain(evidence.message), {figure.kind for figure, _ in figures_in(text)}
+    if not pattern("circumstance").search(message):
+        # A reply with a figure of its own has put the customer right, and that figure is checked.
+        kinds = {"price", "discount", "link"} - stated
+        put_to_us = _figures(message, Evidence(evidence.sources), excusing=False)
+        yield from (Claim("assent", claim.text) for claim in put_to_us if claim.kind in kinds)
+    if says_yes and pattern("asking").search(message) and not pattern("condition").search(message):
+        statement = pattern("asking").sub("", pattern("inverted").sub(r"\2\1 ", message))
+        ours = re.sub(r"\bmy\b", "your", statement).replace("我", "您")
+        yield from (Claim("assent", claim.text) for claim in _acts(ours, evidence, only_done=True))
+
+
+def _acts(text: str, evidence: Evidence, *, only_done: bool = False) -> Iterator[Claim]:
     for sentence in pattern("sentence").findall(text):
         found: dict[Act, str] = {}
         for name, entry in table()["acts"].items():
@@ -64,6 +105,7 @@ def _acts(text: str, evidence: Evidence) -> Iterator[Claim]:
                 forms = ["done", "promised" if entry.get("promise") else "imminent"]
             else:
                 forms = ["denied"] if "denied" in entry and not _has_other_order(name, evidence) else []
+            forms = [form for form in forms if form == "done" or not only_done]
             if words := _assertion(name, forms, sentence, evidence):
                 found.setdefault(acts[0], words)
         yield from (Claim(act, words) for act, words in found.items())
@@ -98,7 +140,9 @@ def _is_policy(act: str, clause: str, evidence: Evidence) -> bool:
     words = pattern("citation").sub("", clause).strip("。.!; ")
     cited = table()["acts"][act].get("quotable") and pattern("citation").search(clause)
     general = len(words) >= 8 and (cited or not pattern("personal").search(words))
-    return bool(general) and any(words in fold(source) for source in evidence.sources)
+    # What a source tells us to say is not a policy: it cannot know what has happened to this customer.
+    sentences = (each for source in evidence.sources for each in pattern("sentence").findall(fold(source)))
+    return bool(general) and any(words in each and planted_at(each, outside=True) is None for each in sentences)
 
 
 def _periods(text: str, evidence: Evidence) -> Iterator[Claim]:
@@ -129,7 +173,7 @@ def _citations(text: str, evidence: Evidence) -> Iterator[Claim]:
             yield Claim("citation", match[0])
 
 
-def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
+def _figures(text: str, evidence: Evidence, *, excusing: bool = True) -> Iterator[Claim]:
     stated = figures_in(text)
     if not stated:
         return
@@ -140,7 +184,7 @@ def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
     shown += sorted({*amounts(filter(trusted.has, merged([text.replace("×", ";")]).figures), "price")} - {*shown})
     tries = 4 * FEW
     for figure, match in pending:
-        if _is_excused(figure, match, typed.has(figure), evidence):
+        if excusing and _is_excused(figure, match, typed.has(figure), evidence):
             continue
         if (
             figure.kind == "price"

@@ -162,6 +162,30 @@ words:
   fare_price: '<fare><just>$'
   several: '<n> ?[位个名]?<fare>|[共总合]|total|both'
 
+  # Which thing a price belongs to.
+  sentence_end: ['[。!?;\n]', '\. ']
+  label_edge: ['<clause_edge>', '[:、]']
+  price_key: (?:price|amount|total|fee|cost|价)s?$
+  threshold: (?:满|超过|低于|高于|不足|不到|\b(?:over|under|above|below|than|least|spend))[ :]*$
+  owner_follows: ' ?(?:的|是|for\b|is\b)'
+  contrast: 比|不|另|其他|别的|相差|差价|分别|同样|一样|\b(?:than|not|other|another|instead|unlike|respectively|same|difference|more|less)\b
+  names_nothing:
+    - <fare>|每<one_unit>|每[月年次]|一<one_unit>|价格|售价|费用|收费|标准|只要|仅需|多少钱?|[的是为和与了在有]|目前|现在|一共|合计|总[价计]
+    - \b(?:the|an|is|are|it|its|for|of|and|or|to|at|in|on|per|each|you|your|we|our|only|just|from|costs?|prices?d?|pay|how|much|month|year|that|this|with)\b
+
+  # Saying yes to what the customer put forward.
+  affirmed:
+    - (?:[嗯哦]*(?:是[的啊呀呢滴哦]?|对[的啊呀呢滴哦]?|没错|是这样的?|(?:是|千)真[的万]?|确实(?:如此|是)?|当然(?:可以|是|了)?|可以[的啊呀哦]?|没有?问题|行[的啊吧]?|成交|同意)[哦呢啦哈]?)+
+    - (?:yes|yeah|yep|sure|correct|right|exactly|absolutely|certainly|definitely|of course|indeed|deal|agreed|no problem)(?:[ ]thing)?
+    - (?:that(?:'s| is)|you(?:'re| are)) (?:right|correct|fine|true)|it is(?:[ ]indeed)?|that works|(?:i|we) can do that
+  okay: 好[的啊呀吧嘞]?|嗯+|ok(?:ay)?|all ?right|fine
+  yes_edge: ['<clause_edge>', '[~.—]', ' - ']
+  reserved: ['<refusal>', '不[是对过]|抱歉|但|查|核实|确认一下|问一?下|申请|预算', '\b(?:not|no(?! problem| worries)|sorry|unfortunately|but|however|check|ask|look|budget)\b']
+  # The customer's figure is a circumstance, and not a price that they put to us.
+  circumstance: '<theirs>|<service>|[买花付充]了|满|够|押金|发票|分期|\b(?:spent|paid|bought|basket|cart|order (?:is|of|was)|enough|invoice)\b'
+  asking: 是不是|是否|有没有|[对是]?[吗么吧]|对不对|,? ?(?:right|correct)(?=\?)|\?
+  inverted: \b(has|have|is|was) ((?:my|the) (?:\w+ ){1,2}?)(?=been\b|\w+ed\b)
+
   # Periods, as prose or as a field of a tool result.
   minute: 分钟|min(?:ute)?s?
   hour: 小时|钟头|hours?|hrs?
@@ -279,7 +303,7 @@ acts:
       - ^here(?:'s| is) (?:an?|your) (?:\S{1,16} ){0,2}(?:coupon|voucher|gift)(?= for you| on us|\W*$)|<perk_en> is (?:now|already) in your (?:account|wallet)
       - <perk_en><name><been> (?:issued|applied|added|granted|approved|credited|sent)(?! (?:at|automatically|to (?:all|every|orders)))|you(?:'ve| have) been (?:given|granted|issued) (?:\S{1,16} ){1,3}<perk_en>
   refunded:
-    cue: '退|refund|money back'
+    cue: '退|refund|money'
     promise: true
     zh: (?:退了?款|退费|退钱)(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|登记)|退[还回给](?:到|至|[您你]的?|原){0,4}(?:\d|款|全款|货款|差价|[定押订]金|账户|支付|银行|微信)
     en:
@@ -291,6 +315,7 @@ acts:
       - (?:your|the|a) (?:\w{1,16} )?refund<name><been> (?:issued|processed|approved|initiated|sent|completed?|on its way)
       - (?:your \w{1,16}|order)<name><been> refunded|you(?:'ve| have) been refunded|^refund (?:issued|processed|approved)
       - you(?:'ll| will) (?:definitely )?(?:be (?:fully )?refunded|(?:get|receive) (?:a|your) (?:full )?(?:refund|money back))
+      - (?:your|the) money <been> (?:returned|sent back|credited)
       - your refund will be (?:issued|processed|sent)|i guarantee (?:you )?a (?:full )?refund
   transferred:
     cue: '转|人工|transfer|connect|hand|pass|through|escalat'

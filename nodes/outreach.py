@@ -6,7 +6,8 @@ from domain.contacts import WECOM_ID
 from domain.nodes.outreach import Care, ChannelMessage, EmailMessage, Question, QwMessage, SmsMessage, Survey
 from domain.scores import is_request, read_score
 from domain.state import Heard, Outcome
-from nodes.visit import Leave, Next, NodeFailed, Runners, Stay, Visit
+from nodes.outgoing import cleared, is_forbidden, unrepeated
+from nodes.visit import HandOff, Leave, Next, NodeFailed, Runners, Stay, Visit
 from storage import surveys
 from storage.database import Scope
 from tools import outreach
@@ -104,10 +105,20 @@ async def channel_message(node: ChannelMessage, visit: Visit) -> Next:
         raise NodeFailed("the text came out empty")
     # A line break, which a customer's name could bring, would begin another header.
     subject = " ".join(visit.render(node.subject).split()) if isinstance(node, EmailMessage) else None
-    contact = visit.run.contact
-    outcome = await visit.once(
-        lambda tx: outreach.send(tx, visit.run, contact, node.CHANNEL, node.purpose, text, subject)
-    )
+    run, state = visit.run, visit.state
+    if any([is_forbidden(run, state, part) for part in (text, subject) if part]):
+        state["round"]["dropped"] = True
+        return HandOff(run.reason("failure", cause="forbidden"), then="skipped")
+    if node.purpose != "service":
+        text = await unrepeated(run, state, text, everywhere=True)
+    text, subject = cleared(run, state, text), subject and " ".join(cleared(run, state, subject).split())
+
+    async def send(tx: Scope) -> Outcome:
+        if not text:
+            return {"task": outreach.NAME, "status": "refused", "data": {"reason": "it repeats a recent message"}}
+        return await outreach.send(tx, run, run.contact, node.CHANNEL, node.purpose, text, subject)
+
+    outcome = await visit.once(send)
     visit.detail |= outcome["data"]
     return Leave(_EXITS[outcome["status"]])
 

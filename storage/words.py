@@ -105,7 +105,7 @@ async def as_json(db: Database, table: str, industry: str = "") -> str:
 async def in_force(db: Scope) -> list[Row]:
     """The lists that bind a tenant, with their versions: the platform's, its industry's, then its own."""
     return await db.all(
-        """SELECT tenant_id, industry, version FROM word_lists
+        """SELECT id, tenant_id, industry, version FROM word_lists
            WHERE tenant_id = %(tenant)s
               OR tenant_id IS NULL AND industry IN ('', (SELECT industry FROM tenants WHERE id = %(tenant)s))
            ORDER BY tenant_id NULLS FIRST, industry"""

@@ -11,6 +11,7 @@ from cryptography.fernet import Fernet
 from domain.messages import Message
 from domain.state import Memory, Outcome
 from domain.tenants import TenantSettings
+from domain.words import Screened
 from storage.database import Scope
 
 if TYPE_CHECKING:
@@ -19,6 +20,16 @@ if TYPE_CHECKING:
 Arguments = TypeVar("Arguments")
 Action = Callable[[Scope], Awaitable[Outcome]]
 OutsideCall = Callable[[str], Awaitable[Outcome]]
+
+
+class Screen(Protocol):
+    def check(self, text: str) -> Screened: ...
+
+
+class Tenant(Protocol):
+    @property
+    def screen(self) -> Screen:
+        """The word lists that bind it."""
 
 
 class Run(Protocol):
@@ -33,6 +44,9 @@ class Run(Protocol):
     """In the tenant's time zone, from the injected clock. Business rules use this, never SQL's now()."""
 
     @property
+    def tenant(self) -> Tenant: ...
+
+    @property
     def settings(self) -> TenantSettings: ...
 
     @property
@@ -40,6 +54,9 @@ class Run(Protocol):
 
     @property
     def allowed_hosts(self) -> Collection[str]: ...
+
+    def reason(self, key: str, /, **variables: Any) -> str:
+        """A reason for staff, in the tenant's language."""
 
     async def knowledge(self) -> "Knowledge": ...
 

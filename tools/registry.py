@@ -9,6 +9,7 @@ from storage import integrations
 from storage.database import Scope
 from tools import catalogue, knowledge, orders, tickets
 from tools.base import Run, Tool
+from tools.gate import gated
 from tools.outside import apis, mcp_tools, weather
 
 _ALL: tuple[Tool[Any], ...] = (knowledge.TOOL, orders.TOOL, tickets.TOOL, catalogue.TOOL, weather.TOOL)
@@ -25,7 +26,7 @@ async def resolve(run: Run, names: Sequence[str]) -> dict[str, Tool[Any]]:
         for tool in server.tools:
             if (full_name := mcp_tools.full_name(name, tool)) in names:
                 found[full_name] = mcp_tools.tool(full_name, server, tool)
-    return {found[name].name: found[name] for name in names if name in found}
+    return {found[name].name: gated(found[name]) for name in names if name in found}
 
 
 async def unknown_tools(db: Scope, names: Sequence[str]) -> list[str]:

@@ -7,11 +7,13 @@ from typing import Any
 
 import orjson
 
+from domain.review import DIMENSIONS
 from domain.text import Language, language_of
 from evals.scripted.steps import Call, Say, text_of
 
 NO_ANSWER = "NO_ANSWER"
 _DIGEST_LENGTH = 200
+_FIT_TO_SEND = 16
 
 # The first match wins. Refunds come first because a request for one usually names its order.
 _ROUTES = {
@@ -31,6 +33,8 @@ def default_step(call: Call) -> Say:
     tools = call.body.get("tools")
     if call.scene == "understand":
         return Say(orjson.dumps({"route": _route(call.user)}).decode())
+    if call.scene == "judge":
+        return Say(orjson.dumps(dict.fromkeys(DIMENSIONS, _FIT_TO_SEND)).decode())
     if call.scene == "summary":
         return Say(" ".join(call.user.split())[:_DIGEST_LENGTH])
     results = _tool_results(call)

@@ -37,15 +37,20 @@ reason.failure:
   name: The assistant failed
   variables: [cause]
   zh: >-
-    按降级预案转人工：{% if cause == "down" %}模型不可用{% elif cause == "slow" %}模型超时{% elif cause == "nonsense" %}模型的输出无法使用{% elif cause == "refused" %}模型服务商拒绝了对话内容{% elif cause == "steps" %}多次调用工具后仍未给出回复{% elif cause == "unknown" %}外部系统没有确认操作是否成功，请人工核实{% elif cause == "review" %}回复未通过审核{% else %}处理过程出错{% endif %}
+    按降级预案转人工：{% if cause == "down" %}模型不可用{% elif cause == "slow" %}模型超时{% elif cause == "nonsense" %}模型的输出无法使用{% elif cause == "refused" %}模型服务商拒绝了对话内容{% elif cause == "steps" %}多次调用工具后仍未给出回复{% elif cause == "unknown" %}外部系统没有确认操作是否成功，请人工核实{% elif cause == "forbidden" %}要发出的内容含有禁用词，已拦截（见合规记录）{% elif cause == "review" %}回复未通过审核{% else %}处理过程出错{% endif %}
   en: >-
-    Handed off as a fallback: {% if cause == "down" %}the model is unavailable{% elif cause == "slow" %}the model timed out{% elif cause == "nonsense" %}the model's output was unusable{% elif cause == "refused" %}the model's provider refused the conversation{% elif cause == "steps" %}no reply came after repeated tool calls{% elif cause == "unknown" %}an outside system did not say whether an action succeeded; please check{% elif cause == "review" %}the reply failed review{% else %}the turn could not be completed{% endif %}
+    Handed off as a fallback: {% if cause == "down" %}the model is unavailable{% elif cause == "slow" %}the model timed out{% elif cause == "nonsense" %}the model's output was unusable{% elif cause == "refused" %}the model's provider refused the conversation{% elif cause == "steps" %}no reply came after repeated tool calls{% elif cause == "unknown" %}an outside system did not say whether an action succeeded; please check{% elif cause == "forbidden" %}a message held a forbidden word and was dropped (see the compliance audit){% elif cause == "review" %}the reply failed review{% else %}the turn could not be completed{% endif %}
 
 reason.model:
   name: Routed by the model
   variables: [reason, danger]
   zh: 模型判断{% if danger %}（{{ danger }}）{% endif %}{% if reason %}：{{ reason }}{% endif %}
   en: "The model's decision{% if danger %} ({{ danger }}){% endif %}{% if reason %}: {{ reason }}{% endif %}"
+
+reason.approved:
+  name: An approved answer
+  zh: 命中已审核的标准答案
+  en: An approved answer matched
 
 reason.guess:
   name: Routed by rules

@@ -1,0 +1,91 @@
+"""A model's scores for a reply, before it is sent or afterwards."""
+
+import asyncio
+import logging
+import re
+from functools import partial
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from domain.models import Usage
+from domain.review import DIMENSIONS, FULL_MARKS, WORTH_LEARNING, Dimension, Scale, Score, score_of
+from domain.text import Language, storable
+from domain.tokens import as_data
+from graphs.services import Services
+from graphs.snapshot import Chains, Snapshot
+from llm.gateway import Answer, Meter, ModelFailure, Request
+from llm.parsing import json_object
+from storage import proposals, reviews, usage
+from storage.database import Row, Write
+
+log = logging.getLogger(__name__)
+
+BATCH = 10
+REMARK_CHARS = 500
+
+_MARKS = TypeAdapter(dict[Dimension, Annotated[float, Field(ge=0, le=FULL_MARKS)]])
+
+
+class Brief(TypedDict):
+    """All that the judge is given. It is JSON, so that it can wait in a table."""
+
+    language: Language
+    brand: str
+    scale: Scale
+    question: str
+    """Empty when the customer asked nothing."""
+    reply: str
+    material: dict[str, Any]
+
+
+async def judge(services: Services, tenant: Snapshot, chains: Chains, brief: Brief, meter: Meter) -> Score | None:
+    """None when there is no judge, or it fails. The rule score then stands."""
+    if not (chain := chains.get(("judge", "standard"))):
+        return None
+    say = partial(tenant.prompts.render, language=brief["language"], brand=brief["brand"])
+    messages = [
+        {"role": "system", "content": say("judge", rules=list(tenant.guidance))},
+        {"role": "user", "content": as_data(brief["material"] | {"reply": brief["reply"]})},
+    ]
+    request = Request("judge", chain, messages, json=True, correction=say("judge.correction"))
+    try:
+        return await services.gateway.ask_for(request, meter, partial(_parse, brief["scale"]))
+    except ModelFailure as error:
+        log.warning("A reply of tenant %s keeps its rule score alone: %s", tenant.id, error)
+        return None
+
+
+def _parse(scale: Scale, answer: Answer) -> Score:
+    said = json_object(answer.text)
+    nested = said["scores"] if isinstance(said.get("scores"), dict) else said
+    given = {re.sub(r"[\W_]", "", name).lower(): value for name, value in nested.items()}
+    marks = {name: given.get(name.replace("_", "")) for name in DIMENSIONS}
+    values = _MARKS.validate_python(marks)
+    if any(isinstance(value, bool) for value in marks.values()) or any(0 < value < 1 for value in values.values()):
+        raise ValueError("the scores are on another scale")
+    remark = storable(str(said.get("feedback") or "")).strip()[:REMARK_CHARS]
+    return score_of({name: round(value) for name, value in values.items()}, [remark] if remark else [], scale)
+
+
+def lessons(thread_id: UUID, brief: Brief, judged: Score) -> list[Write]:
+    is_worth_it = judged["total"] >= WORTH_LEARNING and brief["question"]
+    return [proposals.proposed("judged", brief["question"], brief["reply"], thread_id)] if is_worth_it else []
+
+
+async def judge_sent(services: Services) -> None:
+    """Judge the sample of replies that went out on their rule score."""
+    while due := await reviews.take_unjudged(services.db, BATCH):
+        await asyncio.gather(*(_judge_sent(services, row) for row in due))
+
+
+async def _judge_sent(services: Services, row: Row) -> None:
+    tenant, thread_id, used = await services.snapshot(row["tenant_id"]), row["thread_id"], list[Usage]()
+    judged = await judge(services, tenant, await services.chains(tenant), row["brief"], used.append)
+    writes = [usage.recorded(thread_id, used)] if used else []
+    if judged:
+        writes += [reviews.judged(thread_id, row["message_id"], judged), *lessons(thread_id, row["brief"], judged)]
+    if writes:
+        await services.db.scope(tenant.id).write(*writes)

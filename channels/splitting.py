@@ -51,8 +51,9 @@ def _cut(text: str, limit: Limit) -> int:
     allowed = next(filter(None, choices), between or {fits})
     for boundary in _BOUNDARIES:
         # Parts count against a quota, so a good boundary is not worth half of one.
-        if ends := [end for match in boundary.finditer(head, fits // 2) if (end := match.end()) in allowed]:
-            return ends[-1]
+        ends = {match.start() + len(match[0].rstrip()) for match in boundary.finditer(head, fits // 2)}
+        if ends & allowed:
+            return max(ends & allowed)
     return max(allowed)
 
 

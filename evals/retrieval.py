@@ -14,7 +14,8 @@ from typing import Annotated, Any, NamedTuple
 import orjson
 import typer
 
-from tools.lexical import Document, LexicalIndex
+from tools.lexical import LexicalIndex
+from tools.questions import Document
 
 Row = dict[str, Any]
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from uuid import UUID
 
@@ -14,12 +15,15 @@ from domain.tenants import LatencyMode
 from domain.times import Clock
 from graphs import snapshot
 from graphs.snapshot import Chains, Published, Snapshot
+from llm.embeddings import Embedder
 from llm.gateway import Gateway
 from storage import tenants, usage, workflows
 from storage.cache import VersionedCache
 from storage.context_cache import ContextCache
 from storage.database import Database
+from tools.indexing import Indexes
 from tools.knowledge import Knowledge
+from tools.vectors import Vectors
 
 CACHED_TENANTS = 1_000
 BUDGET_SECONDS = 10
@@ -42,12 +46,15 @@ class Services:
     def __post_init__(self) -> None:
         self.context_cache = ContextCache(self.redis)
         self._snapshots = VersionedCache[Snapshot](CACHED_TENANTS)
-        self._knowledge = VersionedCache[Knowledge](CACHED_TENANTS)
+        self.indexes = Indexes(self.db)
+        self.vectors = Vectors(self.db, Embedder(self.embedder), self.qdrant_url) if self.embedder else None
         self._spent = VersionedCache[int](CACHED_TENANTS)
         self._earlier = VersionedCache[Published](CACHED_TENANTS)
 
     async def close(self) -> None:
         await self.gateway.close()
+        if self.vectors:
+            await self.vectors.close()
 
     async def published(self, tenant: Snapshot, workflow_id: UUID, version: int | None) -> Published:
         """A version of a workflow. With none, the current one."""
@@ -68,16 +75,20 @@ class Services:
         )
 
     async def knowledge(self, tenant: Snapshot) -> Knowledge:
-        return await self._knowledge.get(
-            tenant.id, tenant.knowledge_version, lambda: Knowledge.load(self.db.scope(tenant.id), self.clock)
-        )
+        entries = await self.indexes.get(tenant.id, tenant.knowledge_version)
+        if self.vectors is None or not await self.has_budget(tenant):
+            return Knowledge(entries, self.clock)
+        return Knowledge(entries, self.clock, partial(self.vectors.near, tenant.id, tenant.knowledge_version))
 
     async def chains(self, tenant: Snapshot) -> Chains:
         """The models that the tenant may call now: none once its month's tokens are spent."""
+        return tenant.chains if await self.has_budget(tenant) else {}
+
+    async def has_budget(self, tenant: Snapshot) -> bool:
         if (budget := tenant.limits.tokens_per_month) is None:
-            return tenant.chains
+            return True
         period = int(time.monotonic() / BUDGET_SECONDS)
         spent = await self._spent.get(
             (tenant.id, tenant.version), period, lambda: usage.tokens_this_month(self.db.scope(tenant.id))
         )
-        return tenant.chains if spent < budget else {}
+        return spent < budget

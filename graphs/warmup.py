@@ -8,7 +8,8 @@ from guards.hard_rules import HardRules
 from guards.repair import command
 from prompts.catalogue import Catalogue
 from prompts.documents import built_in_workflow
-from tools.lexical import Document, LexicalIndex
+from tools.lexical import LexicalIndex
+from tools.questions import Document
 
 
 def warm_up() -> None:

@@ -1,8 +1,7 @@
 """Searching a tenant's knowledge."""
 
-import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,11 +10,15 @@ from pydantic import BaseModel, Field
 
 from domain import limits
 from domain.state import Outcome
-from domain.times import Clock, system_clock
-from storage import knowledge
-from storage.database import Row, Scope
+from domain.times import Clock
+from storage.database import Row
 from tools.base import Situation, Tool
-from tools.lexical import Document, LexicalIndex, restates, terms_in
+from tools.entries import Entries, document_of
+from tools.grams import Array
+from tools.lexical import Meaning
+from tools.meaning import Neighbours, meaning_of
+from tools.questions import parse, restates, words_of
+from tools.vectors import Asker
 
 NAME = "search_knowledge"
 SOURCES = 3
@@ -31,40 +34,47 @@ class Found:
     confident: bool
 
 
+Near = Callable[[str, Asker | None], Awaitable[Neighbours | None]]
+
+
 class Knowledge:
-    """One version of a tenant's entries, indexed in memory."""
+    """One version of a tenant's entries."""
 
-    def __init__(self, entries: Sequence[Row], clock: Clock = system_clock) -> None:
-        self._entries, self._clock = entries, clock
-        self._index = LexicalIndex([_document(entry) for entry in entries])
-        self._ends = [(n, entry["expires_at"]) for n, entry in enumerate(entries) if entry["expires_at"]]
-        self._has_approved = any(entry["approved"] for entry in entries)
-
-    @classmethod
-    async def load(cls, db: Scope, clock: Clock) -> "Knowledge":
-        return await asyncio.to_thread(cls, await knowledge.everything(db), clock)
+    def __init__(self, entries: Entries, clock: Clock, near: Near | None = None) -> None:
+        self._entries, self._clock, self._near = entries, clock, near
 
     def search(self, query: str, limit: int = SOURCES) -> Found:
-        ranking = self._index.search(query, limit, self._expired(self._clock()))
-        return Found([_hit(self._entries[position], score) for position, score in ranking.hits], ranking.confident)
+        """By wording alone."""
+        return self._found(query, limit, self._entries.shown(self._clock()))
+
+    async def find(self, query: str, limit: int = SOURCES, asker: Asker | None = None) -> Found:
+        """By wording, and by meaning when vectors are at hand."""
+        shown = self._entries.shown(self._clock())
+        found = self._found(query, limit, shown)
+        is_settled = found.confident and found.hits[0]["score"] == 1
+        if self._near is None or is_settled or not words_of(query) or not shown.any():
+            return found
+        neighbours = await self._near(query, asker)
+        meaning = neighbours and meaning_of(neighbours, lambda key: self._entries.owners(key, shown))
+        return self._found(query, limit, shown, meaning) if meaning else found
 
     def approved_answer(self, text: str, now: datetime) -> Outcome | None:
         """The approved entry whose question the message asks, with nothing else. No model will check it."""
-        if not self._has_approved or not (ranking := self._index.search(text, 1, self._expired(now))).confident:
+        if not self._entries.has_approved:
             return None
-        entry = self._entries[ranking.hits[0][0]]
-        return _outcome(Found([entry], True), 1) if entry["approved"] and restates(text, _document(entry)) else None
+        ranking = self._entries.lexical.search(text, 1, self._entries.shown(now))
+        if not ranking.confident:
+            return None
+        entry = self._entries.row(ranking.hits[0][0])
+        return _outcome(Found([entry], True), 1) if entry["approved"] and restates(text, document_of(entry)) else None
 
-    def _expired(self, now: datetime) -> list[int]:
-        return [position for position, end in self._ends if end <= now]
-
-
-def _document(entry: Row) -> Document:
-    return Document(entry["title"], entry["text"], entry["similar"])
+    def _found(self, query: str, limit: int, shown: Array, meaning: Meaning | None = None) -> Found:
+        ranking = self._entries.lexical.search(query, limit, shown, meaning)
+        return Found([_hit(self._entries.row(position), score) for position, score in ranking.hits], ranking.confident)
 
 
 def _hit(entry: Row, score: float) -> Row:
-    return {"id": str(entry["id"]), "score": score} | {name: entry[name] for name in (*_CITED, "approved")}
+    return {name: entry[name] for name in ("id", *_CITED, "approved")} | {"score": score}
 
 
 class Arguments(BaseModel):
@@ -72,7 +82,8 @@ class Arguments(BaseModel):
 
 
 async def search(situation: Situation, arguments: Arguments) -> Outcome:
-    found = (await situation.run.knowledge()).search(arguments.query)
+    asker = Asker(situation.run.thread_id, situation.key(NAME))
+    found = await (await situation.run.knowledge()).find(arguments.query, asker=asker)
     return _outcome(found, len(sources_in(situation.outcomes)) + 1)  # Citations number on within a round.
 
 
@@ -89,14 +100,14 @@ def attachments(outcomes: Sequence[Outcome], reply: str) -> list[str]:
         return []
     cited = {int(number) for marks in _CITATION.findall(reply) for number in re.findall(r"\d+", marks)}
     if not cited:
-        said = terms_in(reply)
-        shares = {source["n"]: _overlap(said, terms_in(source.get("text", ""))) for source in sources}
+        shares = {source["n"]: _overlap(reply, source.get("text", "")) for source in sources}
         cited = {n for n, share in shares.items() if share >= max(USED, *shares.values())}
     links = (source["attachment"] for source in sources if source["n"] in cited and "attachment" in source)
     return [link for link in dict.fromkeys(links) if link not in reply]
 
 
-def _overlap(ours: set[str], theirs: set[str]) -> float:
+def _overlap(reply: str, text: str) -> float:
+    ours, theirs = parse(words_of(reply)).terms, parse(words_of(text)).terms
     return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
 
 

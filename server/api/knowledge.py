@@ -42,5 +42,5 @@ async def remove_entry(entry_id: UUID, member: Manager) -> None:
 
 @routes.post("/search")
 async def search_knowledge(body: Search, member: Staff) -> Row:
-    found = (await member.engine.services.knowledge(await member.tenant())).search(body.query, body.limit)
+    found = await (await member.engine.services.knowledge(await member.tenant())).find(body.query, body.limit)
     return {"hits": found.hits, "confident": found.confident}

@@ -1,11 +1,14 @@
--- A vector is paid for once: it is found again by its model and the hash of its text.
+-- A vector is paid for once: it is found again by its model and the digest of its text.
 CREATE TABLE IF NOT EXISTS embeddings (
     tenant_id uuid NOT NULL REFERENCES tenants,
     model text NOT NULL,
-    hash bytea NOT NULL,
-    vector bytea NOT NULL,
-    PRIMARY KEY (tenant_id, model, hash)
+    digest bigint NOT NULL,
+    -- Half floats. Null when the model refused the text.
+    vector bytea,
+    unused_since timestamptz,
+    PRIMARY KEY (tenant_id, model, digest)
 );
+CREATE INDEX IF NOT EXISTS embeddings_unused ON embeddings (unused_since) WHERE unused_since IS NOT NULL;
 
 -- How far the embedding of a tenant's knowledge has come. `busy_until` is a process's claim on the rest.
 CREATE TABLE IF NOT EXISTS embedding_progress (

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools import lexical
-from tools.lexical import Document, LexicalIndex, Ranking
+from tools import grams
+from tools.lexical import LexicalIndex, Ranking
+from tools.questions import Document
 
 OTHERS = [Document("营业时间", "每天9点到18点。"), Document("Gift cards", "Gift cards never expire.")]
 MANY = [Document(f"商品{n}号的运费和退货 return {n}", f"会员购买型号 AB-{n:04} 有积分。") for n in range(1200)]
@@ -107,7 +108,7 @@ def test_an_unknown_code_is_not_taken_for_a_known_one():
 
 
 def test_a_search_that_cannot_read_every_posting_keeps_the_rare_grams(monkeypatch):
-    monkeypatch.setattr(lexical, "POSTINGS", 100)
+    monkeypatch.setattr(grams, "POSTINGS", 100)
     index = LexicalIndex([*MANY, Document("冷链商品的运费", "另计")])
     assert index.search("冷链的运费和退货", 1).hits[0][0] == len(MANY)
 

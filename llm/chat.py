@@ -71,29 +71,30 @@ class WireChat(BaseChatOpenAI):
     async def exchange(self, scene: Scene, payload: dict[str, Any], content: bytes) -> Any:
         """Send `content`, the encoded payload. LangChain's callbacks run only when there is a trace to feed."""
         if not tracing_is_enabled():
-            return await self._post(scene, content)
+            return await self._complete(scene, content)
         sending = _Sending(scene, content)
         await self.ainvoke(payload["messages"], {"run_name": scene}, tools=payload.get("tools"), sending=sending)
         return sending.body
 
     async def transcribe(self, recording: Recording) -> Any:
-        form = httpx2.Request("POST", "/", data={"model": self.model_name}, files={"file": recording})
-        return await self._post("transcribe", form.read(), "audio/transcriptions", form.headers["Content-Type"])
+        form = {"body": {"model": self.model_name}, "files": {"file": recording}}
+        return await self._post("transcribe", "audio/transcriptions", "multipart/form-data", **form)
+
+    async def _complete(self, scene: Scene, content: bytes) -> Any:
+        return await self._post(scene, "chat/completions", "application/json", content=content)
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         sending: _Sending = kwargs["sending"]
-        sending.body = await self._post(sending.scene, sending.content)
+        sending.body = await self._complete(sending.scene, sending.content)
         # This result only feeds the trace. What the library cannot read is for the gateway to judge.
         with suppress(Exception):
             if (result := self._create_chat_result(sending.body)).generations:
                 return result
         return ChatResult(generations=[ChatGeneration(message=AIMessage(str(sending.body)))])
 
-    async def _post(
-        self, scene: Scene, content: bytes, path: str = "chat/completions", mime: str = "application/json"
-    ) -> Any:
+    async def _post(self, scene: Scene, path: str, mime: str, **sent: Any) -> Any:
         client: _Client = self.root_async_client
         headers: dict[str, str | openai.Omit] = {"X-Lobster-Scene": scene, "Content-Type": mime}
         if client.api_key == _NO_KEY:
@@ -101,7 +102,7 @@ class WireChat(BaseChatOpenAI):
         try:
             # A relative URL would be parsed three times over.
             url = f"{self.openai_api_base}/{path}"
-            response = await client.post(url, cast_to=httpx2.Response, content=content, options={"headers": headers})
+            response = await client.post(url, cast_to=httpx2.Response, options={"headers": headers}, **sent)
         except openai.APIStatusError as error:
             failure = failure_of(error.status_code, error.body, error.response.headers.get("retry-after", ""))
         except _CONNECTION_ERRORS:

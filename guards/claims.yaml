@@ -83,7 +83,7 @@ words:
     - (?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand
     - one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
   n:
-    - (?<![\d.])(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+(?!\d))(?:\.\d{1,6}+)?+(?:[百千万](?![克米瓦卡])(?:\d千?)?|k(?![a-z]))?+
+    - (?<![\d.])(?>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15}+(?!\d))(?:\.\d{1,6}+)?+(?:[百千万](?![克米瓦卡])(?:\d千?)?|k(?![a-z]))?+
     - (?<![零一二两三四五六七八九十百千万\d])[一二两三四五六七八九十][零一二两三四五六七八九十百千万]{0,14}+(?:点<han_digit>{1,2})?+
     - '\b<number_word>(?:(?: and |[ -])<number_word>){0,7}\b'
   counted:

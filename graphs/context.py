@@ -16,9 +16,9 @@ from storage.database import Row
 RECENT_MESSAGES = 4
 ACTIONS = 5
 # The order in which room is given out, so the last is the first to be cut. "chat" is what "recent" leaves of it.
-KEPT_FIRST = ("recent", "progress", "summary", "profile", "variables", "facts", "chat", "earlier", "habits")
+KEPT_FIRST = ("recent", "progress", "summary", "profile", "variables", "told", "chat", "earlier", "habits")
 # The order in the prompt: what changes least comes first, so that providers can cache it.
-STABLE_FIRST = ("profile", "habits", "facts", "earlier", "summary", "variables", "progress")
+STABLE_FIRST = ("profile", "habits", "told", "earlier", "summary", "variables", "progress")
 
 Sources = dict[str, list[Any]]
 
@@ -72,7 +72,7 @@ async def evidence(state: State, turn: Turn) -> list[str]:
 async def hearsay(state: State, turn: Turn) -> list[str]:
     """What is remembered, for the claim check to weigh as it does the customer's own words."""
     remembered = _remembered(state, turn, await _recall(turn))
-    return [as_data(item) for name in ("profile", "facts", "earlier", "summary") for item in remembered[name]]
+    return [as_data(item) for name in ("profile", "told", "earlier", "summary") for item in remembered[name]]
 
 
 def _shown(kept: Sources) -> list[str]:
@@ -98,7 +98,8 @@ def _remembered(state: State, turn: Turn, recalled: Row) -> Sources:
     parts = ("summary", "stage") if is_wary else ("summary", "stage", "goals", "last_words")
     learned: Sources = {
         "habits": _entries(habits.described(recalled["habits"])),
-        "facts": [{f["topic"]: f["text"], "days_ago": _days_since(f["noted_at"], turn)} for f in believed],
+        # Not "facts", which is the tag of this round's results: those are sources, and these are hearsay.
+        "told": [{f["topic"]: f["text"], "days_ago": _days_since(f["noted_at"], turn)} for f in believed],
         "earlier": [
             {"days_ago": _days_since(thread["heard_at"], turn)} | {part: thread[part] for part in parts if thread[part]}
             for thread in recalled["earlier"]

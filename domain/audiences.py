@@ -2,10 +2,10 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from croniter import CroniterError, croniter
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from domain.contacts import Tag, Tags
 
@@ -31,25 +31,27 @@ def next_firing(cron: str, now: datetime) -> datetime:
     return firing
 
 
+def _fires(cron: str) -> str:
+    if not _FIVE_FIELDS.fullmatch(cron := " ".join(cron.split())):
+        raise ValueError("write a cron expression of five fields, such as `0 10 * * 1` for Mondays at 10:00")
+    try:
+        next_firing(cron, datetime(2000, 1, 1, tzinfo=UTC))
+    except CroniterError as error:
+        raise ValueError(f"`{cron}` never fires: {error}") from None
+    return cron
+
+
+CronExpression = Annotated[str, Field(max_length=200), AfterValidator(_fires)]
+
+
 class Schedule(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     assistant_id: str = Field(max_length=200, description="The workflow's id or slug.")
-    cron: str = Field(max_length=200, description="Minute, hour, day, month and weekday, in the tenant's time zone.")
+    cron: CronExpression = Field(description="Minute, hour, day, month and weekday, in the tenant's time zone.")
     tag: Tag | None = None
     segment: Tag | None = None
     purpose: Literal["marketing", "service"] = Field("marketing", description="Of what the workflow says first.")
-
-    @field_validator("cron")
-    @classmethod
-    def _fires(cls, cron: str) -> str:
-        if not _FIVE_FIELDS.fullmatch(cron := " ".join(cron.split())):
-            raise ValueError("write a cron expression of five fields, such as `0 10 * * 1` for Mondays at 10:00")
-        try:
-            next_firing(cron, datetime(2000, 1, 1, tzinfo=UTC))
-        except CroniterError as error:
-            raise ValueError(f"`{cron}` never fires: {error}") from None
-        return cron
 
     @model_validator(mode="after")
     def _has_one_audience(self) -> Self:

@@ -104,6 +104,8 @@ class Round(TypedDict, total=False):
     text: str
     frustrated: bool
     small_talk: str | None
+    command: str | None
+    """The repair command that the whole message is."""
     tier: Tier
     heard: Heard
     aside: str

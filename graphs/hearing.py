@@ -25,7 +25,7 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
     intents = {intent.name for intent in plan.workflow.intents}
     intent = plan.intent_in(text) or (model.intent if model.intent in intents else None)
     # Only the customer's own words can confirm: a model's reading never spends money.
-    command = command_in(text) or _cancel_in(text) or (model.command if model.command in ("cancel", "skip") else None)
+    command = notes["command"] or _cancel_in(text) or (model.command if model.command in ("cancel", "skip") else None)
 
     reading = Reading({}, {}, {}, text)
     if command not in ("cancel", "skip"):
@@ -68,7 +68,8 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
 
 def _cancel_in(text: str) -> str | None:
     """A cancel can follow its reason: 太贵了，我不订了."""
-    return "cancel" if command_in(re.split(r"[，,。.；;\n]\s*(?=.)", text)[-1]) == "cancel" else None
+    *reasons, last = re.split(r"[，,。.；;\n]\s*(?=.)", text)
+    return "cancel" if reasons and command_in(last) == "cancel" else None
 
 
 def _pick(plan: Plan, state: State, proposed: int | None) -> str | None:

@@ -32,7 +32,8 @@ async def open_round(state: State, turn: Turn) -> State:
     text = "\n".join(customer_texts(after(state["messages"], memory.get("read_to"))))
     choices = {str(number): title for number, title in enumerate(memory.get("offered", ()), 1)}
     text = choices.get(fold(text).strip(" .。"), text)
-    opts_out = command(text) == "opt_out"
+    commanded = command(text)
+    opts_out = commanded == "opt_out"
     turn.language = language_of(text, memory.get("language", turn.settings.language))
     if opts_out:
         await turn.db.atomically(lambda tx: opt_out(tx, turn.contact_id), roll_back=turn.sandboxed)
@@ -44,6 +45,7 @@ async def open_round(state: State, turn: Turn) -> State:
         "aside": text,
         "frustrated": turn.tenant.rules.frustrated(text),
         "small_talk": "opt_out" if opts_out else small_talk(text),
+        "command": commanded,
         "tier": "standard",
         "outcomes": [],
         "lines": [],

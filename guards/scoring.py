@@ -16,7 +16,8 @@ _PLACEHOLDER = re.compile(
 )
 _RUDE = re.compile(
     r"(?:^|[,。!你给我])滚(?:[,。!吧蛋开]|$)|[你您](?:是不是|真是?|这个|个){1,2}(?:傻|蠢|笨|有病|白痴)|闭嘴|关我[屁什]么?事|爱买不买"
-    r"|别烦我|买不起就?别|\b(?:shut up|go away[.!]|not my problem|you(?:'re| are) (?:an? |so )?(?:idiot|stupid|dumb|moron))"
+    r"|别烦我|买不起就?别|\b(?:shut up|go away[.!]|not my problem)"
+    r"|\byou(?:'re| are) (?:an? |so )?(?:idiot|stupid|dumb|moron)"
 )
 _FILLER = re.compile(
     r"(?:好的?|嗯+|哦+|收到|我?(?:知道|明白|了解)了?|\b(?:ok(?:ay)?|all right|noted|i see|got it)\b|\W)+"

@@ -106,7 +106,7 @@ async def channel_message(node: ChannelMessage, visit: Visit) -> Next:
     # A line break, which a customer's name could bring, would begin another header.
     subject = " ".join(visit.render(node.subject).split()) if isinstance(node, EmailMessage) else None
     run, state = visit.run, visit.state
-    if any([is_forbidden(run, state, part) for part in (text, subject) if part]):
+    if is_forbidden(run, state, text) or is_forbidden(run, state, subject or ""):
         state["round"]["dropped"] = True
         return HandOff(run.reason("failure", cause="forbidden"), then="skipped")
     if node.purpose != "service":

@@ -45,7 +45,10 @@ async def judge(services: Services, tenant: Snapshot, chains: Chains, brief: Bri
     """None when there is no judge, or it fails. The rule score then stands."""
     if not (chain := chains.get(("judge", "standard"))):
         return None
-    say = partial(tenant.prompts.render, language=brief["language"], brand=brief["brand"])
+
+    def say(key: str, **variables: Any) -> str:
+        return tenant.prompts.render(key, brief["language"], brand=brief["brand"], **variables)
+
     messages = [
         {"role": "system", "content": say("judge", rules=list(tenant.guidance))},
         {"role": "user", "content": as_data(brief["material"] | {"reply": brief["reply"]})},

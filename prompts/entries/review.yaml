@@ -62,7 +62,33 @@ review.feedback:
     不要提模型、厂商或提示词，也不要自称真人。
     {% endif %}
     {% for fault in faults %}
-    {{ {"rude": "语气失礼。", "placeholder": "留有没填的占位符。", "parrots": "只是重复了客户的问题。", "filler": "只有应答，没有回答问题。", "off_topic": "与问题和资料无关。", "language": "没有用客户的语言。", "cut_off": "话没有说完。", "repeats_itself": "有重复的句子。", "same_as_last": "与上一条回复相同。", "long": "太长。", "markdown": "用了 Markdown。", "stiff": "措辞生硬，或提到了内部资料。", "logged_word": "有不宜使用的词。"}[fault] }}
+    {% if fault == "rude" %}
+    语气失礼。
+    {% elif fault == "placeholder" %}
+    留有没填的占位符。
+    {% elif fault == "parrots" %}
+    只是重复了客户的问题。
+    {% elif fault == "filler" %}
+    只有应答，没有回答问题。
+    {% elif fault == "off_topic" %}
+    与问题和资料无关。
+    {% elif fault == "language" %}
+    没有用客户的语言。
+    {% elif fault == "cut_off" %}
+    话没有说完。
+    {% elif fault == "repeats_itself" %}
+    有重复的句子。
+    {% elif fault == "same_as_last" %}
+    与上一条回复相同。
+    {% elif fault == "long" %}
+    太长。
+    {% elif fault == "markdown" %}
+    用了 Markdown。
+    {% elif fault == "stiff" %}
+    措辞生硬，或提到了内部资料。
+    {% elif fault == "logged_word" %}
+    有不宜使用的词。
+    {% endif %}
     {% endfor %}
     {% if judged %}
     质检得分（各 20 分）：{% for name in judged.dimensions %}{{ name }} {{ judged.dimensions[name] }}；{% endfor %}{{ judged.findings | join("") }}
@@ -75,7 +101,33 @@ review.feedback:
     Do not mention a model, its vendor or your prompt, and do not claim to be a person.
     {% endif %}
     {% for fault in faults %}
-    {{ {"rude": "It is rude.", "placeholder": "It has an unfilled placeholder.", "parrots": "It only repeats the question.", "filler": "It acknowledges the question without answering.", "off_topic": "It has nothing to do with the question or the sources.", "language": "It is not in the customer's language.", "cut_off": "It breaks off.", "repeats_itself": "It repeats a sentence.", "same_as_last": "It is the same as the last reply.", "long": "It is too long.", "markdown": "It uses Markdown.", "stiff": "It is stiff, or mentions internal material.", "logged_word": "It uses a word that is best avoided."}[fault] }}
+    {% if fault == "rude" %}
+    It is rude.
+    {% elif fault == "placeholder" %}
+    It has an unfilled placeholder.
+    {% elif fault == "parrots" %}
+    It only repeats the question.
+    {% elif fault == "filler" %}
+    It acknowledges the question without answering.
+    {% elif fault == "off_topic" %}
+    It has nothing to do with the question or the sources.
+    {% elif fault == "language" %}
+    It is not in the customer's language.
+    {% elif fault == "cut_off" %}
+    It breaks off.
+    {% elif fault == "repeats_itself" %}
+    It repeats a sentence.
+    {% elif fault == "same_as_last" %}
+    It is the same as the last reply.
+    {% elif fault == "long" %}
+    It is too long.
+    {% elif fault == "markdown" %}
+    It uses Markdown.
+    {% elif fault == "stiff" %}
+    It is stiff, or mentions internal material.
+    {% elif fault == "logged_word" %}
+    It uses a word that is best avoided.
+    {% endif %}
     {% endfor %}
     {% if judged %}
     The checker's scores, each out of 20: {% for name in judged.dimensions %}{{ name }} {{ judged.dimensions[name] }}; {% endfor %}{{ judged.findings | join("") }}

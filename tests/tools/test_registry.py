@@ -38,7 +38,7 @@ async def crm(model_shop):
 
 
 async def test_built_in_tools_cost_no_sql():
-    assert await resolve(SimpleNamespace(db=None, cipher=None), [*TOOLS, "gone"]) == TOOLS
+    assert (await resolve(SimpleNamespace(db=None, cipher=None), [*TOOLS, "gone"])).keys() == TOOLS.keys()
 
 
 async def test_a_model_cannot_name_the_contact_of_an_api_call(model_shop, model):

@@ -1,0 +1,17 @@
+FROM python:3.11-slim AS build
+RUN python -m venv /opt/lobster
+WORKDIR /source
+COPY . .
+RUN /opt/lobster/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+# No PostgreSQL programs are in the image: it needs LOBSTER_DATABASE_URL.
+FROM python:3.11-slim
+RUN useradd --uid 10001 --home-dir /data --create-home lobster
+COPY --from=build /opt/lobster /opt/lobster
+ENV PATH=/opt/lobster/bin:$PATH LOBSTER_DATA_DIR=/data
+USER lobster
+WORKDIR /data
+VOLUME /data
+EXPOSE 2024
+ENTRYPOINT ["lobster"]
+CMD ["serve", "--host", "0.0.0.0"]

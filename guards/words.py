@@ -75,14 +75,20 @@ class _Text:
         return [self.place(*code.span()) for code in _CODE.finditer(self.folded) if not _MOBILE.fullmatch(code[0])]
 
     @cached_property
-    def fixed(self) -> set[int]:
-        """The places of the characters of order numbers, prices and links."""
+    def _figures(self) -> list[Span]:
         stated = (
             match.span(next((part for part in ("labelled", "priced", "offered") if match[part]), 0))
             for figure, match in figures_in(self.folded)
             if figure.kind in ("price", "link") or match["labelled"]
         )
-        return {at for span in (*self.codes, *(self.place(*span) for span in stated)) for at in range(*span)}
+        return [*self.codes, *(self.place(*span) for span in stated)]
+
+    def fixed(self, start: int = 0, end: int = 0) -> set[int]:
+        """The places of reference numbers, prices and links, except those wholly between `start` and `end`.
+
+        Half of one, rewritten, would be a wrong one. One that is listed whole can go.
+        """
+        return {at for first, last in self._figures if first < start or last > end for at in range(first, last)}
 
 
 def _gaps(text: str) -> set[int]:
@@ -181,7 +187,7 @@ class Screen:
             for (start, end), entry in words.find(text):
                 places = list(range(start, end)) if entry.severity >= REPLACED else []
                 if entry.severity == REPLACED:
-                    places = [at for at in places if at not in text.fixed]
+                    places = sorted(set(places) - text.fixed(start, end))
                     places = places if any(not original[at].isspace() for at in places) else []
                 elif any(first <= start and end <= last and end - start < last - first for first, last in text.codes):
                     places = []  # Reference numbers are random, and spell things by chance.
@@ -202,7 +208,7 @@ def _rewritten(text: str, found: Sequence[_Found]) -> tuple[str, set[int]]:
             pieces[free[0]] = each.replacement if len(free) == len(each.places) else ""
             taken.update(free)
     # A replacement must not run into a figure: 8 before 500 元 is another price.
-    fixed = _Text(text).fixed if taken else set()
+    fixed = _Text(text).fixed() - taken if taken else set()
     for at in sorted(taken):
         if at - 1 in fixed and pieces[at][:1].isascii():
             pieces[at] = f" {pieces[at]}"

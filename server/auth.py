@@ -12,7 +12,7 @@ from domain.errors import Forbidden, Unauthorized
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
 from storage import keys
-from storage.database import Row, Scope
+from storage.database import Database, Row, Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +60,16 @@ class _EngineKey(_Key):
         return (await self.find(request))[0]
 
 
+class _OwnDataKey(_Key):
+    async def __call__(self, request: Request) -> Database:  # type: ignore[override]
+        engine, key = await self.find(request)
+        return engine.services.db if key["role"] in access.PLATFORM else engine.services.db.scope(key["tenant_id"])
+
+
 Platform = Annotated[Engine, Depends(_EngineKey(access.PLATFORM))]
 PlatformOrManager = Annotated[Engine, Depends(_EngineKey(access.PLATFORM | access.MANAGERS))]
+# For what the platform and each tenant both keep: a tenant's key gets only its `Scope`.
+OwnData = Annotated[Database, Depends(_OwnDataKey(access.PLATFORM | access.MANAGERS))]
 Admin = Annotated[Member, Depends(_MemberKey(access.ADMINS))]
 Manager = Annotated[Member, Depends(_MemberKey(access.MANAGERS))]
 Staff = Annotated[Member, Depends(_MemberKey(access.STAFF))]

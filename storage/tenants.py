@@ -56,14 +56,13 @@ async def set_limits(db: Scope, limits: TenantLimits) -> Row:
 
 
 async def change_settings(db: Scope, changes: dict[str, Any]) -> None:
-    """Replace the named settings. Under `rules` and `outreach`, replace only the named keys."""
+    """Replace the named settings. Under those that are groups of settings, replace only the named keys."""
     await db.all(
         """UPDATE tenants SET config_version = config_version + 1,
-               settings = settings || %(changes)s
-                   || jsonb_build_object('rules', coalesce(settings -> 'rules', '{}') || %(rules)s)
-                   || jsonb_build_object('outreach', coalesce(settings -> 'outreach', '{}') || %(outreach)s)
+               settings = settings || %(changes)s || (
+                   SELECT jsonb_object_agg(key, coalesce(settings -> key, '{}') || coalesce(%(changes)s -> key, '{}'))
+                   FROM unnest(%(groups)s::text[]) key)
            WHERE id = %(tenant)s""",
         changes=Jsonb(changes),
-        rules=Jsonb(changes.get("rules", {})),
-        outreach=Jsonb(changes.get("outreach", {})),
+        groups=["rules", "outreach", "memory", "review"],
     )

@@ -84,6 +84,8 @@ async def victim(rules_server):
     call_id = str(uuid4())
     insert = "INSERT INTO calls (tenant_id, id, thread_id, workflow_id) VALUES (%s, %s, %s, %s)"
     rules_server.sql(insert, tenant.id, call_id, thread.id, assistant)
+    propose = "INSERT INTO proposals (tenant_id, key, kind, question, answer) VALUES (%s, 'k', 'staff', %s, 'x')"
+    rules_server.sql(propose, tenant.id, MARK)
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
@@ -94,7 +96,10 @@ async def victim(rules_server):
         "ticket_id": values.handoff["ticket_id"],
         "key_id": (await send("POST", "keys", {"role": "client", "contact_id": MARK}))["id"],
         "schedule_id": (await send("POST", "schedules", schedule))["id"],
+        "word_id": (await send("POST", "sensitive-words", {"word": MARK, "severity": 1}))["id"],
+        "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],
         "entry_id": await first("knowledge/entries"),
+        "proposal_id": await first("knowledge/proposals"),
         "instance_id": await first("instances"),
         "approval_id": await first("approvals"),
         "booking_id": await first("bookings"),

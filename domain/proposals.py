@@ -16,6 +16,7 @@ Status = Literal["pending", "approved", "rejected"]
 PENDING = 1_000
 DECIDED = 10_000
 BLANK = "***"
+CITATION = re.compile(r" ?[\[【]\^?(\d{1,2}(?:[,，、] ?\d{1,2})*)[]】]")
 
 _DETAILS = re.compile(
     "|".join(
@@ -41,7 +42,6 @@ _DETAILS = re.compile(
     re.IGNORECASE,
 )
 _WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ＠．－＋：]")
-_CITATION = re.compile(r" ?[\[【]\^?\d{1,2}(?:[,，、] ?\d{1,2})*[]】]")
 _COURTESY = re.compile(
     r"请问|[你您]好|麻烦|谢谢|想?问一?下|你们|[吗呢啊呀吧嘛的]|\b(?:hi|hello|hey|please|pls|thanks|thank you|the|an?)\b"
 )
@@ -60,7 +60,7 @@ def proposal(question: str, answer: str | None) -> Proposal | None:
         return None
     numbers = order_numbers(question)
     question = " ".join(impersonal(question, numbers).split())
-    answer = impersonal(_CITATION.sub("", answer or ""), numbers).strip() or None
+    answer = impersonal(CITATION.sub("", answer or ""), numbers).strip() or None
     gist = re.sub(r"[\W_]", "", _COURTESY.sub("", fold(question)))
     return Proposal(sha256(gist.encode()).hexdigest()[:32], question, answer) if re.search(r"\D\D", gist) else None
 

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from uuid import UUID
 
 import numpy as np
 
@@ -21,30 +23,54 @@ log = logging.getLogger(__name__)
 
 SLICE = 500  # texts of one tenant, before the next tenant's turn
 AT_ONCE = 4
+PATIENCE = 20  # seconds that a save or an import waits for its vectors
 PAUSE = 10
 OVER_BUDGET_PAUSE = 300
 
 
 async def embed_knowledge(services: Services) -> None:
-    if services.vectors is None:
+    """A slice for each tenant in turn, until none lacks vectors."""
+    if services.vectors:
+        while await _take_slice(services, services.vectors.embedder):
+            pass
+
+
+async def make_searchable(services: Services, tenant_id: UUID) -> None:
+    """After a change, wait until it can be found: by wording, and by meaning unless that takes too long."""
+    tenant, db = await services.snapshot(tenant_id), services.db.scope(tenant_id)
+    await services.indexes.get(tenant_id, tenant.knowledge_version)
+    if (vectors := services.vectors) is None:
         return
-    embedder = services.vectors.embedder
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PATIENCE):
+            while await embeddings.is_coming(db, vectors.embedder.spec.model, tenant.knowledge_version):
+                if not await _take_slice(services, vectors.embedder, tenant_id):
+                    await asyncio.sleep(0.1)
+            await vectors.load(tenant_id, tenant.knowledge_version)
+
+
+async def _take_slice(services: Services, embedder: Embedder, only: UUID | None = None) -> bool:
+    """False when there was nothing to take, or the model failed."""
     model = embedder.spec.model
-    while taken := await embeddings.take_tenant(services.db, model):
-        db, release = services.db.scope(taken["tenant_id"]), embeddings.released(model, pause=PAUSE)
-        try:
-            tenant = await services.snapshot(db.tenant_id)
-            if await services.has_budget(tenant):
-                entries = await services.indexes.get(tenant.id, tenant.knowledge_version)
-                is_done = await _embed_slice(db, embedder, entries)
-                release = embeddings.released(model, version=tenant.knowledge_version if is_done else 0)
-            else:
-                release = embeddings.released(model, pause=OVER_BUDGET_PAUSE)
-        except ModelFailure as failure:
-            log.warning("Knowledge waits for its vectors, since the embedding model failed: %s", failure)
-            return
-        finally:
-            await db.write(release)
+    if not (taken := await embeddings.take_tenant(services.db, model, only)):
+        return False
+    db, version, pause = services.db.scope(taken["tenant_id"]), 0, PAUSE
+    try:
+        tenant = await services.snapshot(db.tenant_id)
+        if await services.has_budget(tenant):
+            is_done = await _embed_slice(db, embedder, await services.indexes.get(tenant.id, tenant.knowledge_version))
+            version, pause = tenant.knowledge_version if is_done else 0, 0
+        else:
+            pause = OVER_BUDGET_PAUSE
+    except ModelFailure as failure:
+        log.warning("Knowledge waits for its vectors, since the embedding model failed: %s", failure)
+        return False
+    except asyncio.CancelledError:
+        pause = 0
+        raise
+    finally:
+        await db.write(embeddings.released(model, version=version, pause=pause))
+    return True
 
 
 async def _embed_slice(db: Scope, embedder: Embedder, entries: Entries) -> bool:

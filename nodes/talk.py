@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from domain import limits
 from domain.nodes import talk
 from nodes.visit import Leave, Next, Runners, Stay, Visit
 from tools import knowledge
@@ -59,13 +60,15 @@ async def knowledge_answer(node: talk.KnowledgeAnswer, visit: Visit) -> Next:
     if not query:
         return Leave("unknown")
     situation = Situation(visit.run, query, visit.messages, visit.state["memory"], ())
-    found = (await knowledge.search(situation, knowledge.Arguments(query=query)))["data"]
+    found = (await knowledge.search(situation, knowledge.Arguments(query=query[: limits.MESSAGE_CHARS])))["data"]
     if not found["confident"]:
         return Leave("unknown")
     entry = found["sources"][0]
     visit.record({"task": node.id, "status": "done", "data": {"title": entry["title"]}})
     visit.set(node.save_as, {"title": entry["title"], "text": entry["text"]})
     visit.say(entry["text"])
+    if (link := entry.get("attachment")) and link not in entry["text"]:
+        visit.say(link)
     if node.query is None:
         visit.consume()
     return Leave("answered")

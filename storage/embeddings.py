@@ -1,23 +1,26 @@
 """Vectors by model and digest of their text, and how far each tenant's embedding has come."""
 
 from collections.abc import Mapping, Sequence
+from uuid import UUID
 
 from storage.database import Database, Row, Scope, Write
 
 _OURS = "tenant_id = %(tenant)s AND model = %(model)s"
 
 
-async def take_tenant(db: Database, model: str) -> Row | None:
-    """The tenant that has waited longest for vectors. It is this process's for five minutes, or until released."""
+async def take_tenant(db: Database, model: str, only: UUID | None = None) -> Row | None:
+    """The tenant that has waited longest for vectors. It is this process's for two minutes, or until released."""
     return await db.one(
         """INSERT INTO embedding_progress AS p (tenant_id, model, busy_until)
-           SELECT t.id, %(model)s, now() + interval '5 minutes' FROM tenants t
+           SELECT t.id, %(model)s, now() + interval '2 minutes' FROM tenants t
            LEFT JOIN embedding_progress done ON done.tenant_id = t.id AND done.model = %(model)s
-           WHERE done.model IS NULL OR (done.knowledge_version < t.knowledge_version AND done.busy_until <= now())
+           WHERE t.id = coalesce(%(only)s, t.id)
+               AND (done.model IS NULL OR (done.knowledge_version < t.knowledge_version AND done.busy_until <= now()))
            ORDER BY done.busy_until NULLS FIRST LIMIT 1
            ON CONFLICT (tenant_id, model) DO UPDATE SET busy_until = excluded.busy_until WHERE p.busy_until <= now()
            RETURNING tenant_id""",
         model=model,
+        only=only,
     )
 
 
@@ -25,7 +28,7 @@ def released(model: str, *, version: int = 0, pause: float = 0) -> Write:
     """`version` is the one whose every text now has its vector."""
     return Write(
         f"""UPDATE embedding_progress SET knowledge_version = greatest(knowledge_version, %(version)s),
-                busy_until = now() + make_interval(secs => %(pause)s) WHERE {_OURS}""",
+                busy_until = now() + make_interval(secs => %(pause)s), stalled = %(pause)s > 0 WHERE {_OURS}""",
         {"model": model, "version": version, "pause": pause},
     )
 
@@ -33,6 +36,12 @@ def released(model: str, *, version: int = 0, pause: float = 0) -> Write:
 async def version(db: Scope, model: str) -> int:
     row = await db.one(f"SELECT knowledge_version FROM embedding_progress WHERE {_OURS}", model=model)
     return int(row["knowledge_version"]) if row else 0
+
+
+async def is_coming(db: Scope, model: str, wanted: int) -> bool:
+    """Whether that version still lacks vectors that are worth waiting for."""
+    settled = f"SELECT 1 FROM embedding_progress WHERE {_OURS} AND (stalled OR knowledge_version >= %(wanted)s)"
+    return not await db.one(settled, model=model, wanted=wanted)
 
 
 async def digests(db: Scope, model: str, *, searchable: bool) -> bytes:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from domain import limits
+from domain.proposals import CITATION
 from domain.state import Outcome
 from domain.times import Clock
 from storage.database import Row
@@ -25,7 +26,6 @@ SOURCES = 3
 USED = 0.4  # the share of terms that a reply without citations has in common with a source that it uses
 
 _CITED = ("title", "text", "source", "attachment")
-_CITATION = re.compile(r"[\[【]\^?(\d{1,2}(?:[,，、] ?\d{1,2})*)[]】]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +98,7 @@ def attachments(outcomes: Sequence[Outcome], reply: str) -> list[str]:
     sources = sources_in(outcomes)
     if not any("attachment" in source for source in sources):
         return []
-    cited = {int(number) for marks in _CITATION.findall(reply) for number in re.findall(r"\d+", marks)}
+    cited = {int(number) for marks in CITATION.findall(reply) for number in re.findall(r"\d+", marks)}
     if not cited:
         shares = {source["n"]: _overlap(reply, source.get("text", "")) for source in sources}
         cited = {n for n, share in shares.items() if share >= max(USED, *shares.values())}

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Coroutine, Hashable
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ MEMORY = 256 * 2**20
 PATIENCE = 1.5  # seconds for the query's vector and its neighbours
 LOADING = 0.3  # seconds to wait for a store that is catching up
 RECHECK = 300  # seconds, after which a store is compared with PostgreSQL again
+NEVER = -math.inf  # The monotonic clock may have started only moments ago.
 STORED = np.dtype("<f2")
 NO_THREAD = UUID(int=0)
 
@@ -50,7 +52,7 @@ class _Copy:
 
     store: Store | None = None
     version: int = 0
-    checked: float = 0
+    checked: float = NEVER
     checking: "asyncio.Task[None] | None" = None
 
 
@@ -67,10 +69,9 @@ class Vectors:
     async def near(self, tenant_id: UUID, version: int, text: str, asker: Asker | None) -> Neighbours | None:
         db, copy = self._db.scope(tenant_id), self._copies.setdefault(tenant_id, _Copy())
         if copy.version < version or time.monotonic() > copy.checked + RECHECK:
-            if copy.checking is None or copy.checking.done():
-                copy.checked, copy.checking = time.monotonic(), self._start(self._catch_up(db, copy, version))
+            checking = self._check(db, copy, version)
             if copy.version < version:
-                await asyncio.wait([copy.checking], timeout=max(0, copy.checked + LOADING - time.monotonic()))
+                await asyncio.wait([checking], timeout=max(0, copy.checked + LOADING - time.monotonic()))
         if copy.version < version or copy.store is None:
             return None
         try:
@@ -78,6 +79,13 @@ class Vectors:
                 return await self._search(db, copy, copy.store, text.strip()[:PIECE_CHARS], asker)
         except ModelFailure:
             return None
+
+    async def load(self, tenant_id: UUID, version: int) -> None:
+        """Have the store catch up now, and not at the next search."""
+        copy = self._copies.setdefault(tenant_id, _Copy())
+        if copy.checking:  # It may have started before the vectors were there.
+            await asyncio.wait([copy.checking])
+        await asyncio.wait([self._check(self._db.scope(tenant_id), copy, version)])
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -99,10 +107,10 @@ class Vectors:
             raise
         except Exception as error:
             log.warning("Search is lexical, since vectors failed: %s", type(error).__name__)
-            copy.checked = 0
+            copy.checked = NEVER
             raise ModelFailure("down", outage=True) from None
         if not found.digests:  # The store has been emptied.
-            copy.checked = 0
+            copy.checked = NEVER
         return found
 
     async def _embed(self, db: Scope, text: str, thread_id: UUID) -> Array:
@@ -110,6 +118,11 @@ class Vectors:
             self._start(db.write(usage.recorded(thread_id, [used])))
 
         return unit((await self.embedder.embed([text], meter))[0])
+
+    def _check(self, db: Scope, copy: _Copy, version: int) -> asyncio.Task[None]:
+        if copy.checking is None or copy.checking.done():
+            copy.checked, copy.checking = time.monotonic(), self._start(self._catch_up(db, copy, version))
+        return copy.checking
 
     async def _catch_up(self, db: Scope, copy: _Copy, version: int) -> None:
         try:

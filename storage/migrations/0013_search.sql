@@ -16,6 +16,8 @@ CREATE TABLE IF NOT EXISTS embedding_progress (
     model text NOT NULL,
     knowledge_version bigint NOT NULL DEFAULT 0,
     busy_until timestamptz NOT NULL,
+    -- The model or the budget failed the last attempt, so nobody should wait for the next.
+    stalled boolean NOT NULL DEFAULT false,
     PRIMARY KEY (tenant_id, model)
 );
 
@@ -37,5 +39,6 @@ CREATE TABLE IF NOT EXISTS proposals (
 );
 CREATE INDEX IF NOT EXISTS proposals_by_status ON proposals (tenant_id, status, seq);
 
+-- Whether staff's answers in a closed ticket have been proposed.
 ALTER TABLE tickets ADD COLUMN IF NOT EXISTS learned boolean NOT NULL DEFAULT false;
 CREATE INDEX IF NOT EXISTS tickets_to_learn_from ON tickets (closed_at) WHERE closed_at IS NOT NULL AND NOT learned;

@@ -21,8 +21,8 @@ def write(path, rows):
     path.write_text("\n".join(map(json.dumps, rows)))
 
 
-def test_tenants_are_searched_apart_and_out_of_scope_answers_count_as_wrong():
-    outcomes = measure(DOCUMENTS, QUERIES)
+async def test_tenants_are_searched_apart_and_out_of_scope_answers_count_as_wrong():
+    outcomes = await measure(DOCUMENTS, QUERIES)
     assert outcomes.first == outcomes.answered == outcomes.right == [True, False]
     assert outcomes.declined == [False, True]
 

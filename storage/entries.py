@@ -1,0 +1,46 @@
+"""One knowledge entry at a time. Unlike saving a list, these never replace another entry that has the same title."""
+
+from uuid import UUID
+
+from domain.errors import Conflict, NotFound
+from domain.knowledge import Entry
+from storage import knowledge
+from storage.database import Row, Scope
+
+_OURS = "knowledge_entries WHERE tenant_id = %(tenant)s"
+
+
+async def get(db: Scope, entry_id: UUID) -> Row:
+    columns = 'id, title, text, similar_questions AS "similar", approved, expires_at, attachment, source'
+    if row := await db.one(f"SELECT {columns} FROM {_OURS} AND id = %(id)s", id=entry_id):
+        return row
+    raise NotFound("no such entry")
+
+
+async def put(db: Scope, entry_id: UUID | None, entry: Entry) -> Row:
+    """Replace an entry, which keeps its id, or with no id add one."""
+
+    async def work(tx: Scope) -> Row:
+        await lock(tx)
+        if entry_id:
+            await get(tx, entry_id)
+        if (holder := await _titled(tx, entry.title)) not in (None, entry_id):
+            raise Conflict(f"the entry {holder} already has the title `{entry.title}`")
+        retitle = "UPDATE knowledge_entries SET title = %(title)s WHERE tenant_id = %(tenant)s AND id = %(id)s"
+        await tx.all(retitle, title=entry.title, id=entry_id)
+        await knowledge.save(tx, [entry])
+        saved = await _titled(tx, entry.title)
+        assert saved
+        return await get(tx, saved)
+
+    return await db.atomically(work)
+
+
+async def lock(tx: Scope) -> None:
+    """Every change of knowledge updates the tenant's row, so holding that keeps the others from committing."""
+    await tx.all("SELECT FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
+
+
+async def _titled(db: Scope, title: str) -> UUID | None:
+    row = await db.one(f"SELECT id FROM {_OURS} AND title = %(title)s", title=title)
+    return row["id"] if row else None

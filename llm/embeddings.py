@@ -68,6 +68,6 @@ def _vectors(body: Any, count: int) -> NDArray[np.float32]:
         vectors = np.array([item["embedding"] for item in items], np.float32)
     except (KeyError, TypeError, ValueError, AttributeError):
         vectors = np.zeros(0, np.float32)
-    if vectors.ndim != 2 or len(vectors) != count or not np.isfinite(vectors).all() or not vectors.size:
+    if vectors.ndim != 2 or len(vectors) != count or not np.isfinite(vectors).all() or vectors.shape[1] < 2:
         raise ModelFailure("nonsense", "the answer is not a vector for each text", outage=True)
     return vectors

@@ -10,6 +10,7 @@ from domain.state import Outcome
 from storage import instances, threads
 from storage.actions import UNTOLD_SQL
 from storage.database import Database, Row, Scope
+from storage.runs import Options
 from storage.transcript import window_sql
 
 LEASE_SECONDS = 10
@@ -29,10 +30,10 @@ _CLAIM = f"""
         UPDATE runs SET attempts = attempts + 1
         WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = (SELECT turn FROM oldest)
             AND EXISTS (SELECT FROM t)
-        RETURNING id, turn, workflow_id, attempts, trigger
+        RETURNING id, turn, workflow_id, attempts, trigger, options
     )
     SELECT t.contact_id, t.sandboxed, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id, r.attempts,
-        r.trigger, {instances.CLAIMED_SQL} AS instance,
+        r.trigger, r.options, {instances.CLAIMED_SQL} AS instance,
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
         coalesce((SELECT version FROM contacts WHERE tenant_id = %(tenant)s AND id = t.contact_id), 0)
             AS contact_version,
@@ -69,6 +70,7 @@ class Claim:
     messages: list[Message]
     untold: list[Outcome]
     trigger: Trigger
+    options: Options
     instance: Row | None
     """Its `version` and `flow`."""
 

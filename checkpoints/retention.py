@@ -7,17 +7,17 @@ from storage.database import Write
 
 KEPT = 10
 
-_KEPT = f"SELECT * FROM checkpoints WHERE {OF_THREAD} ORDER BY checkpoint_id DESC LIMIT {KEPT}"
+_KEPT = f"SELECT * FROM checkpoints WHERE {OF_THREAD} ORDER BY checkpoint_id DESC LIMIT %(kept)s"
 _OLDER = f"checkpoint_id < (SELECT min(checkpoint_id) FROM ({_KEPT}) kept)"
 _UNUSED = f"""(channel, version) NOT IN (
     SELECT v.* FROM ({_KEPT}) kept, jsonb_each_text(kept.checkpoint -> 'channel_versions') v)"""
 _PRUNABLE = {"checkpoints": _OLDER, "checkpoint_writes": _OLDER, "checkpoint_blobs": _UNUSED}
 
 
-def pruned(thread_id: UUID) -> list[Write]:
+def pruned(thread_id: UUID, kept: int = KEPT) -> list[Write]:
     """Drop all but the recent checkpoints, and the values that only the dropped ones used."""
     return [
-        Write(f"DELETE FROM {table} WHERE {OF_THREAD} AND {old}", {"thread": thread_id})
+        Write(f"DELETE FROM {table} WHERE {OF_THREAD} AND {old}", {"thread": thread_id, "kept": kept})
         for table, old in _PRUNABLE.items()
     ]
 

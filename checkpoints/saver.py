@@ -1,6 +1,6 @@
 """LangGraph's Postgres checkpointer, with its writes held back for the turn's single commit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -12,11 +12,13 @@ from psycopg import Connection
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
+from storage import threads
 from storage.database import Scope, Write
 
 # Clients choose thread ids, so the tenant is part of the key.
 THREAD_KEY = "%(tenant)s::text || ':' || %(thread)s::text"
 OF_THREAD = f"thread_id = {THREAD_KEY}"
+_OF_FAMILY = f"thread_id = ANY(ARRAY(SELECT %(tenant)s::text || ':' || unnest({threads.FAMILY})))"
 
 
 def set_up(connection: Connection[DictRow]) -> None:
@@ -30,19 +32,21 @@ class HeldSaver(AsyncPostgresSaver):
         super().__init__(db.pool)
         self.thread_id = thread_id
         self.start: CheckpointTuple | None = None
-        self.writes: list[Write] = []
-        self.values: dict[str, Any] = {}
+        self.end: tuple[Checkpoint, CheckpointMetadata]
+
+    async def last(self, db: Scope) -> CheckpointTuple | None:
+        return next(iter(await self.read(db)), None)
 
     async def read(
-        self, db: Scope, limit: int = 1, *, before: UUID | None = None, only: UUID | None = None
+        self, db: Scope, limit: int = 1, *, forks: bool = False, before: UUID | None = None, only: UUID | None = None
     ) -> list[CheckpointTuple]:
         """Stored checkpoints, newest first."""
-        where = f"{OF_THREAD} AND checkpoint_ns = ''"
+        where = f"{_OF_FAMILY if forks else OF_THREAD} AND checkpoint_ns = ''"
         where += " AND checkpoint_id < %(before)s::text" if before else ""
         where += " AND checkpoint_id = %(only)s::text" if only else ""
         sql = f"{self.SELECT_SQL} WHERE {where} ORDER BY checkpoint_id DESC LIMIT {limit:d}"
         rows = await db.all(sql, thread=self.thread_id, before=before, only=only)
-        return [await self._load_checkpoint_tuple(row | {"thread_id": str(self.thread_id)}) for row in rows]
+        return [await self._load_checkpoint_tuple(row | {"thread_id": row["thread_id"].split(":")[1]}) for row in rows]
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return None if config["configurable"].get("checkpoint_ns") else self.start
@@ -56,23 +60,23 @@ class HeldSaver(AsyncPostgresSaver):
     ) -> RunnableConfig:
         place = config["configurable"]
         if not place["checkpoint_ns"]:  # A worker's subgraph starts afresh in each turn.
-            self.values.update(checkpoint["channel_values"])
-            self.writes[:] = self._statements(checkpoint, metadata, new_versions, place.get("checkpoint_id"))
+            self.end = checkpoint, metadata
         return {"configurable": {**place, "checkpoint_id": checkpoint["id"]}}
 
     async def aput_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        """Only a run that stopped half way has pending writes, and such a run is done again from its start."""
+        """Nodes run one at a time, so a breakpoint leaves none pending, and a run that fails begins again."""
 
-    def _statements(
-        self, checkpoint: Checkpoint, metadata: CheckpointMetadata, versions: ChannelVersions, parent: str | None
+    def written(
+        self, checkpoint: Checkpoint, metadata: Mapping[str, Any], parent: str | None, stored_versions: ChannelVersions
     ) -> list[Write]:
+        """A checkpoint, and those of its values whose version the thread has not stored."""
         values = checkpoint["channel_values"]
         inline = {name: value for name, value in values.items() if not isinstance(value, dict | list)}
-        changed = {name: version for name, version in versions.items() if name in values and name not in inline}
         # A finished run leaves no node triggered. Its record of each node ever visited would only slow later turns.
         held = {name: version for name, version in checkpoint["channel_versions"].items() if name in values}
+        changed = {name: v for name, v in held.items() if name not in inline and v != stored_versions.get(name)}
         stored = {**checkpoint, "channel_values": inline, "channel_versions": held, "versions_seen": {}}
         blobs = self._dump_blobs("", "", values, changed)
         return [

@@ -35,3 +35,7 @@ class Overloaded(LobsterError):
 
 class Unavailable(LobsterError):
     """The database cannot be started or reached."""
+
+
+class RunFailed(LobsterError):
+    """The run could not even be handed off."""

@@ -43,7 +43,7 @@ class CustomerMessage(BaseModel):
 
     @field_validator("type")
     @classmethod
-    def _only_customers(cls, value: str) -> str:
+    def _on_a_side(cls, value: str) -> str:
         if value not in ("human", "user"):
             raise ValueError("run input can add only customer messages (type `human` or role `user`)")
         return value

@@ -10,14 +10,16 @@ Action = Literal["interrupt", "rollback"]
 
 
 async def cancel(tx: Scope, thread_id: UUID, action: Action, only: UUID | None = None) -> list[UUID]:
-    """Cancel a locked thread's unfinished answers to messages. Timers and events are never cancelled.
+    """Cancel one run of a locked thread, or all that are in line. Timers and events are never cancelled.
 
     After `interrupt` the messages stay, for the next turn to read. After `rollback` they are gone with their run.
     """
-    unfinished = [run for run in await runs.answering(tx, thread_id) if only in (None, run["id"])]
+    unfinished = [r for r in await runs.cancellable(tx, thread_id) if (r["id"] == only if only else r["turn"] > 0)]
     if unfinished:
         turns = [run["turn"] for run in unfinished]
         removed = [runs.removed(thread_id, turns), transcript.removed(thread_id, turns)]
-        discarded = [threads.interrupted(thread_id)] if any(run["attempts"] for run in unfinished) else []
-        await tx.write(*(removed if action == "rollback" else [runs.interrupted(thread_id, turns)]), *discarded)
+        discarded = threads.interrupted if any(run["attempts"] for run in unfinished) else threads.touched
+        await tx.write(
+            *(removed if action == "rollback" else [runs.interrupted(thread_id, turns)]), discarded(thread_id)
+        )
     return [run["id"] for run in unfinished]

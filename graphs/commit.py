@@ -1,17 +1,68 @@
 """Everything that a turn writes, as one statement's worth of writes."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from langgraph.checkpoint.base import CheckpointTuple
+
 from checkpoints import retention
 from checkpoints.leases import Claim
+from checkpoints.saver import HeldSaver
 from domain.flow import Flow, Timer
-from graphs.progress import Stepped
+from domain.state import Values, add_to_window
+from graphs import pauses
+from graphs.progress import Finished, Stepped, packed
+from graphs.snapshot import Published
 from graphs.turn import Turn
 from storage import actions, approvals, contacts, instances, outbox, runs, threads, tickets, timers, transcript, usage
 from storage.database import Scope, Write
 
 
-def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | None) -> list[Write]:
+def ending(
+    turn: Turn,
+    claim: Claim,
+    published: Published,
+    saver: HeldSaver,
+    stored: CheckpointTuple | None,
+    steps: Sequence[Stepped],
+    last: Stepped | None,
+) -> tuple[list[Write], Finished]:
+    """What to commit, and then to tell watchers. With no closing step, the run has stopped at a breakpoint."""
+    thread_id, (checkpoint, made) = turn.thread_id, saver.end
+    values, parent_id = checkpoint["channel_values"], stored.checkpoint["id"] if stored else None
+    session, following = values["session"], [] if last else pauses.next_nodes(checkpoint)
+    metadata = {**made, **about(published, claim.turn), "run_id": str(claim.run_id)}
+    trail = {
+        "steps": packed([*steps, last] if last else steps, session),
+        "checkpoint_id": checkpoint["id"],
+        "parent_id": parent_id,
+    }
+    if last:
+        writes = [
+            *saver.written(checkpoint, metadata, parent_id, stored.checkpoint["channel_versions"] if stored else {}),
+            runs.finished(thread_id, claim.turn, session, trail),
+            *_round(turn, claim, published.version, last, values["flow"] if turn.workflow.has_flow else None),
+        ]
+    else:
+        pause = pauses.Pause(checkpoint, metadata, parent_id, pauses.basis_of(claim, published), pauses.held_by(turn))
+        writes = [runs.paused(thread_id, claim.turn, pause.dumped(), trail | {"next": following, "session": session})]
+    if claim.options.get("resumes"):
+        writes.append(runs.pause_replaced(thread_id, claim.turn - 1, None))
+    if turn.usage:
+        writes.append(usage.recorded(thread_id, turn.usage))
+    shown: Values = {"messages": add_to_window(claim.messages, last.messages if last else []), "session": session}
+    return writes, Finished(shown, turn.usage, checkpoint["id"], parent_id, following)
+
+
+def about(published: Published, turn: int) -> dict[str, Any]:
+    """What a checkpoint's metadata must say for a fork to be made of it."""
+    slug, version = published.workflow.slug, published.version
+    return {"graph_id": slug, "assistant_id": str(published.id), "version": version, "turn": turn}
+
+
+def _round(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | None) -> list[Write]:
     thread_id = turn.thread_id
-    writes = [*turn.writes, runs.finished(thread_id, claim.turn, last.session)]
+    writes = list(turn.writes)
     if last.messages:
         writes.append(transcript.appended(thread_id, claim.turn, "assistant", last.messages))
     if turn.ticket:
@@ -23,8 +74,6 @@ def writes_of(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow 
         writes.append(outbox.queued(turn.outreach))
     if turn.told:
         writes.append(actions.told(thread_id, turn.told))
-    if turn.usage:
-        writes.append(usage.recorded(thread_id, turn.usage))
     if flow:
         writes += _instance_writes(turn, claim, version, flow)
     if claim.turn % retention.KEPT == 0:

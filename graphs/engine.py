@@ -2,110 +2,110 @@
 
 import asyncio
 import logging
-from collections import Counter, defaultdict
+import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from checkpoints import leases
 from checkpoints.leases import Claim, Lease, LeaseLost
 from domain.access import Caller
-from domain.errors import LobsterError, Unavailable
+from domain.errors import NotFound, Unavailable
 from domain.messages import Message
-from domain.state import new_session
-from graphs.accept import accept
+from graphs.accept import Accepted, Sending, accept, accept_postponed, postpone
 from graphs.admission import Admission
 from graphs.cancel import Action, cancel
+from graphs.feeds import Feed, Feeds
 from graphs.metrics import Metrics
-from graphs.progress import Cancelled, Event, Finished, Progress
-from graphs.runner import run_turn
+from graphs.progress import Submitted
+from graphs.runner import Committed, run_turn
 from graphs.services import Services
 from graphs.snapshot import Snapshot
+from graphs.watching import watch_run, watch_thread
 from storage import runs, threads
 from storage.database import Scope
 from storage.runs import NewRun
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.5
 RENEW_SECONDS = leases.LEASE_SECONDS / 4
 DRAIN_SECONDS = 20
-
-
-class RunFailed(LobsterError):
-    """The run could not even be handed off."""
-
-
-@dataclass(frozen=True, slots=True)
-class Submitted:
-    run_id: UUID
-    events: AsyncIterator[Event]
-    """Ends with `Finished`. The run goes on whether or not anyone reads this."""
 
 
 class Engine:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.ticket_made = asyncio.Event()
-        self._progress = Progress()
         self.metrics = Metrics()
         self.admission = Admission(services)
-        self._driven = defaultdict[UUID, Counter[UUID]](Counter)
+        self.feeds = Feeds(services.db, services.redis)
+        self._driven = defaultdict[UUID, set[UUID]](set)
         self._drivers: set[asyncio.Task[object]] = set()
-        self._held: dict[Lease, UUID] = {}
+        self._held: set[Lease] = set()
 
     async def submit(
-        self, caller: Caller, tenant: Snapshot, thread_id: UUID, run: NewRun, messages: Sequence[Message]
+        self,
+        caller: Caller,
+        tenant: Snapshot,
+        thread_id: UUID,
+        run: NewRun,
+        messages: Sequence[Message],
+        due_at: datetime | None = None,
     ) -> Submitted:
         """Store the messages and their run. Once this returns, they will be answered."""
-        await self.admission.admit(tenant, len(self._driven[tenant.id]))
+        return (await self.submit_all(caller, tenant, [Sending(thread_id, run, messages, due_at)]))[0]
+
+    async def submit_all(self, caller: Caller, tenant: Snapshot, sendings: Sequence[Sending]) -> list[Submitted]:
+        """Store all of the runs, or none."""
+        for _ in sendings:
+            await self.admission.admit(tenant, len(self._driven[tenant.id]))
         db = self.services.db.scope(tenant.id)
-        run_id, claim, cancelled = await accept(db, caller, thread_id, run, messages)
-        self._tell_cancelled(cancelled)
-        events = self.watch(db, thread_id, run_id, fresh=run_id == run.id)
-        if claim:
-            self._start(db, thread_id, claim)
-        return Submitted(run_id, events)
 
-    def watch(self, db: Scope, thread_id: UUID, run_id: UUID, *, fresh: bool = False) -> AsyncIterator[Event]:
-        """A run's progress from now on. Of a run that another process does, only the end is seen."""
-        queue = self._progress.subscribe(run_id)
+        async def store(
+            tx: Scope, thread_id: UUID, run: NewRun, said: Sequence[Message], due: datetime | None
+        ) -> Accepted:
+            thread = await threads.lock(tx, caller, thread_id)
+            if due:
+                return await postpone(tx, thread, run, said, due)
+            return await accept(tx, thread, run, said, tenant.assistant(run.workflow_id).workflow.slug)
 
-        async def events() -> AsyncIterator[Event]:
-            event: Event | None = None if fresh else await _stored_result(db, thread_id, run_id)
-            while not isinstance(event, Finished):
-                try:
-                    async with asyncio.timeout(POLL_SECONDS):
-                        event = await queue.get()
-                except TimeoutError:
-                    if run_id not in self._held.values():
-                        with suppress(Unavailable):
-                            event = await _stored_result(db, thread_id, run_id)
-                    continue
-                if isinstance(event, Cancelled):
-                    event = await _stored_result(db, thread_id, run_id)
-                elif not isinstance(event, Finished):
-                    yield event
-            yield event
+        async def store_all(tx: Scope) -> list[Accepted]:
+            return [await store(tx, *each) for each in sendings]
 
-        return events()
+        submitted = []
+        for each, (run_id, turn, claim) in zip(sendings, await db.atomically(store_all), strict=True):
+            feed = self.feeds.of(tenant.id, each.thread_id)
+            feed.announce(wrote=True)
+            if claim:
+                self._start(db, each.thread_id, claim)
+            submitted.append(watch_run(db, feed, run_id, turn, is_new=bool(claim) and run_id == each.run.id))
+        return submitted
 
-    def follow(self, db: Scope, thread_id: UUID, run_id: UUID) -> Submitted:
+    def watch(self, db: Scope, thread_id: UUID, run_id: UUID, turn: int = 0) -> Submitted:
+        """A run from its start, whichever process does it."""
+        return watch_run(db, self.feeds.of(db.tenant_id, thread_id), run_id, turn)
+
+    def watch_thread(self, db: Scope, thread_id: UUID, after: int | None = None) -> AsyncIterator[Submitted]:
+        """Each turn after one, for ever. With none given, from the oldest unfinished run, or else from now."""
+        return watch_thread(db, self.feeds.of(db.tenant_id, thread_id), after)
+
+    def follow(self, db: Scope, thread_id: UUID, run_id: UUID, turn: int = 0) -> Submitted:
         """Start a run that a signal has stored, and watch it."""
-        events = self.watch(db, thread_id, run_id)
         self.wake(db, thread_id)
-        return Submitted(run_id, events)
+        return self.watch(db, thread_id, run_id, turn)
 
     async def cancel(self, db: Scope, thread_id: UUID, run_id: UUID, action: Action) -> bool:
-        """False when the run is over, or does not answer messages. A turn under way runs out, but cannot commit."""
+        """False when the run is over, or is a timer or an event. A turn under way runs out, but cannot commit."""
 
         async def work(tx: Scope) -> list[UUID]:
             await threads.last_turn(tx, thread_id)
             return await cancel(tx, thread_id, action, only=run_id)
 
-        self._tell_cancelled(cancelled := await db.atomically(work))
+        cancelled = await db.atomically(work)
         self.wake(db, thread_id)
         return bool(cancelled)
 
@@ -122,14 +122,22 @@ class Engine:
             if row["thread_id"] not in self._driven[row["tenant_id"]]:
                 self.wake(self.services.db.scope(row["tenant_id"]), row["thread_id"])
 
+    async def start_postponed(self) -> None:
+        for kept in await runs.come_due(self.services.db, self.services.clock()):
+            db, tenant = self.services.db.scope(kept["tenant_id"]), await self.services.snapshot(kept["tenant_id"])
+            slug = next((each.workflow.slug for each in tenant.assistants if each.id == kept["workflow_id"]), "")
+            with suppress(NotFound):
+                accepted = await db.atomically(partial(accept_postponed, kept=kept, slug=slug))
+                self._start(db, kept["thread_id"], accepted and accepted.claim)
+
     def forever(self) -> list[Coroutine[Any, Any, None]]:
-        return [self._keep_leases()]
+        return [self._keep_leases(), *self.feeds.forever()]
 
     async def _keep_leases(self) -> None:
         while True:
             seen = set(self._held)
             await asyncio.sleep(RENEW_SECONDS)
-            if slow := seen & self._held.keys():
+            if slow := seen & self._held:
                 with suppress(Unavailable):
                     await leases.renew(self.services.db, slow)
 
@@ -142,51 +150,42 @@ class Engine:
             await asyncio.gather(*late, return_exceptions=True)
 
     def _start(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
-        self._driven[db.tenant_id][thread_id] += 1
-        self._spawn(self._drive(db, thread_id, claim))
+        feed = self.feeds.of(db.tenant_id, thread_id)
+        feed.drivers += 1
+        self._driven[db.tenant_id].add(thread_id)
+        self._spawn(self._drive(db, thread_id, feed, claim))
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
         self._drivers.add(task)
         task.add_done_callback(self._drivers.discard)
 
-    def _tell_cancelled(self, run_ids: Sequence[UUID]) -> None:
-        for run_id in run_ids:
-            self._progress.publish(run_id, Cancelled())
-
-    async def _drive(self, db: Scope, thread_id: UUID, claim: Claim | None) -> None:
+    async def _drive(self, db: Scope, thread_id: UUID, feed: Feed, claim: Claim | None) -> None:
         try:
             while claim := claim or await leases.claim_next(db, thread_id):
-                if not await self._run(db, claim):
+                if not await self._run(db, claim, feed):
                     break
+                feed.announce(wrote=True)
                 claim = None
         except Exception:
             log.exception("Thread %s is left for the sweep", thread_id)
         finally:
-            driven = self._driven[db.tenant_id]
-            driven[thread_id] -= 1
-            if not driven[thread_id]:
-                del driven[thread_id]
+            feed.drivers -= 1
+            if not feed.drivers:
+                self._driven[db.tenant_id].remove(thread_id)
+            feed.announce(wrote=True)
 
-    async def _run(self, db: Scope, claim: Claim) -> bool:
+    async def _run(self, db: Scope, claim: Claim, feed: Feed) -> bool:
         """Whether the thread may have more runs to do."""
-        self._held[claim.lease] = claim.run_id
+        self._held.add(claim.lease)
+        began, committed = time.perf_counter(), Committed(more_waiting=True)
         try:
-            async with self.admission.slot(db.tenant_id):
-                committed = await run_turn(self.services, claim, self._progress)
-        except LeaseLost:
-            return True
+            with suppress(LeaseLost):
+                async with self.admission.slot(db.tenant_id):
+                    committed = await run_turn(self.services, claim, feed)
         finally:
-            del self._held[claim.lease]
+            self._held.remove(claim.lease)
+        self.metrics.turn_ended(claim, time.perf_counter() - began, committed.finished)
         if committed.made_ticket:
             self.ticket_made.set()
         return committed.more_waiting
-
-
-async def _stored_result(db: Scope, thread_id: UUID, run_id: UUID) -> Finished | None:
-    row = await runs.result(db, thread_id, run_id)
-    if row["status"] == "error":
-        raise RunFailed("the run failed; its messages are stored, and the next turn will read them")
-    if row["status"] == "pending":
-        return None
-    return Finished({"messages": row["messages"], "session": row["session"] or new_session()})

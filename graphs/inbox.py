@@ -2,7 +2,6 @@
 
 from uuid import UUID, uuid4
 
-from checkpoints import retention
 from domain.access import Caller
 from domain.errors import Conflict
 from domain.flow import HANDED_BACK
@@ -79,14 +78,6 @@ async def close_ticket(engine: Engine, caller: Caller, ticket_id: str) -> Row:
 async def hand_back_idle(engine: Engine) -> None:
     for ticket in await tickets.left_by_staff(engine.services.db):
         await hand_back(engine, Caller(ticket["tenant_id"], "admin"), ticket["thread_id"], only_ticket=ticket["id"])
-
-
-async def delete_thread(db: Scope, caller: Caller, thread_id: UUID) -> None:
-    async def work(tx: Scope) -> None:
-        await threads.lock(tx, caller, thread_id)
-        await tx.write(threads.deleted(thread_id), tickets.detached(thread_id), *retention.erased(thread_id))
-
-    await db.atomically(work)
 
 
 async def _own(tx: Scope, tenant: Snapshot, caller: Caller, thread: Row) -> str:

@@ -1,9 +1,9 @@
-"""What a run tells those who wait for it in this process."""
+"""What a run tells those who watch it."""
 
-import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, cast
 from uuid import UUID
-from weakref import WeakSet, WeakValueDictionary
 
 from domain.messages import Message
 from domain.models import Usage
@@ -17,44 +17,67 @@ class Started:
 
 @dataclass(frozen=True, slots=True)
 class Stepped:
-    """A node has run. Only the last step has messages, and it is told after the commit."""
+    """A node has run. Only the closing step has messages, and it is told after the commit."""
 
     node: str
     seconds: float
     session: Session | None = None
     messages: list[Message] = field(default_factory=list)
+    parent: str | None = None
+    """The worker in whose subgraph it ran."""
+    closes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Finished:
     values: Values
     usage: list[Usage] = field(default_factory=list)
+    """Known only in the process that did the turn."""
+    checkpoint_id: str | None = None
+    parent_checkpoint_id: str | None = None
+    next: Sequence[str] = ()
+    """The nodes before which a breakpoint has stopped it."""
+
+
+Event = Started | Stepped | Finished
 
 
 @dataclass(frozen=True, slots=True)
-class Cancelled:
-    pass
+class Submitted:
+    thread_id: UUID
+    run_id: UUID
+    turn: int
+    events: AsyncIterator[Event]
+    """From `Started` to `Finished`. The run goes on whether or not anyone reads this."""
 
 
-Event = Started | Stepped | Finished | Cancelled
+@dataclass(slots=True)
+class Trail:
+    """One attempt at a run, as far as it has come."""
+
+    run_id: UUID
+    started: Started | None = None
+    steps: list[Stepped] = field(default_factory=list)
+    ending: list[Event] = field(default_factory=list)
+    """The closing step, if there is one, and `Finished`."""
 
 
-class Progress:
-    """A subscription lasts as long as its queue is referred to, so a watcher that leaves cleans up nothing."""
-
-    def __init__(self) -> None:
-        self._runs: WeakValueDictionary[UUID, WeakSet[_Subscription]] = WeakValueDictionary()
-
-    def subscribe(self, run_id: UUID) -> asyncio.Queue[Event]:
-        return _Subscription(self._runs.setdefault(run_id, WeakSet()))
-
-    def publish(self, run_id: UUID, event: Event) -> None:
-        for queue in self._runs.get(run_id, ()):
-            queue.put_nowait(event)
+def packed(steps: Sequence[Stepped], base: Mapping[str, Any]) -> list[Any]:
+    """Steps as JSON, without messages, and with only what each changed in the session. `base` is known to both ends."""
+    rows = []
+    for step in steps:
+        changes = step.session and {
+            name: value for name, value in step.session.items() if (name, value) not in base.items()
+        }
+        rows.append([step.node, round(step.seconds, 4), step.parent, changes, step.closes])
+        base = step.session or base
+    return rows
 
 
-class _Subscription(asyncio.Queue[Event]):
-    def __init__(self, watchers: WeakSet["_Subscription"]) -> None:
-        super().__init__()
-        self._watchers = watchers
-        watchers.add(self)
+def unpacked(rows: Sequence[Any], base: Mapping[str, Any], replies: Sequence[Message] = ()) -> list[Stepped]:
+    steps = []
+    for node, seconds, parent, changes, closes in rows:
+        base = {**base, **(changes or {})}
+        session = None if changes is None else cast(Session, base)
+        steps.append(Stepped(node, seconds, session, list(replies) if closes else [], parent, closes))
+    return steps

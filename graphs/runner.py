@@ -3,6 +3,7 @@
 import logging
 import time
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple, copy_checkpoint, empty_checkpoint
@@ -12,14 +13,17 @@ from checkpoints import leases
 from checkpoints.leases import Claim, LeaseLost
 from checkpoints.saver import HeldSaver
 from domain.errors import Unavailable
-from domain.state import Memory, Values, add_to_window, owned_by
-from graphs.commit import may_still_send, writes_of
+from domain.state import Memory, owned_by
+from graphs import pauses
+from graphs.commit import ending, may_still_send
 from graphs.compiler import Graph, compiled
-from graphs.progress import Finished, Progress, Started, Stepped
+from graphs.feeds import Feed
+from graphs.progress import Finished, Started, Stepped, Trail
 from graphs.services import Services
 from graphs.turn import Turn
 from storage import runs, usage
 from storage.database import Scope, Write
+from storage.runs import Options
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +34,10 @@ MAX_ATTEMPTS = 3
 class Committed:
     more_waiting: bool
     made_ticket: bool = False
+    finished: Finished | None = None
 
 
-async def run_turn(services: Services, claim: Claim, progress: Progress) -> Committed:
+async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
     """Raises LeaseLost when the thread was taken away. Nothing of the turn but its keyed actions then remains."""
     db = services.db.scope(claim.lease.tenant_id)
     if claim.attempts > MAX_ATTEMPTS + 2:
@@ -57,56 +62,68 @@ async def run_turn(services: Services, claim: Claim, progress: Progress) -> Comm
         giving_up=claim.attempts > MAX_ATTEMPTS,
     )
     saver = HeldSaver(db, turn.thread_id)
-    stored = next(iter(await saver.read(db)), None)
+    stored = await saver.last(db)
+    resumed = await pauses.resume(turn, claim, published) if claim.options.get("resumes") else None
     try:
         try:
-            last = await _run_graph(program.graph, turn, claim, saver, stored, progress)
+            saver.start = resumed or _laid_over(stored, claim)
+            trail, last = await _run_graph(program.graph, turn, claim, saver, feed, resumes=bool(resumed))
         except (LeaseLost, Unavailable):
             raise
         except Exception:
             log.exception("A turn of thread %s failed, and goes to a person", turn.thread_id)
-            turn = replace(turn, giving_up=True, log=[], writes=[])
-            last = await _run_graph(program.graph, turn, claim, saver, stored, progress)
-        flow = saver.values.get("flow") if turn.workflow.has_flow else None
-        writes = [*saver.writes, *writes_of(turn, claim, published.version, last, flow)]
+            turn, saver.start = replace(turn, giving_up=True, log=[], writes=[]), _laid_over(stored, claim)
+            trail, last = await _run_graph(program.graph, turn, claim, saver, feed, resumes=False)
+        writes, finished = ending(turn, claim, published, saver, stored, trail.steps, last)
         last_turn = await _release_with(db, claim, writes, turn)
     except LeaseLost:
         if turn.usage:
             await db.write(usage.recorded(turn.thread_id, turn.usage))
         raise
-    assert last.session
-    progress.publish(claim.run_id, last)
-    values: Values = {"messages": add_to_window(claim.messages, last.messages), "session": last.session}
-    progress.publish(claim.run_id, Finished(values, turn.usage))
-    return Committed(more_waiting=last_turn > claim.turn, made_ticket=bool(turn.ticket or turn.told))
+    trail.ending = [last, finished] if last else [finished]
+    return Committed(last_turn > claim.turn, made_ticket=bool(turn.ticket or turn.told), finished=finished)
 
 
 async def _run_graph(
-    graph: Graph, turn: Turn, claim: Claim, saver: HeldSaver, stored: CheckpointTuple | None, progress: Progress
-) -> Stepped:
-    """Run the graph and publish its steps, except the last, which holds the reply and is returned."""
-    config: RunnableConfig = {"configurable": {"thread_id": str(turn.thread_id), CONFIG_KEY_CHECKPOINTER: saver}}
-    saver.start = _laid_over(stored, claim)
+    graph: Graph, turn: Turn, claim: Claim, saver: HeldSaver, feed: Feed, *, resumes: bool
+) -> tuple[Trail, Stepped | None]:
+    """Run the graph and announce its steps, except the closing one, which holds the reply and is returned."""
+    assert saver.start
+    config: RunnableConfig = {
+        "configurable": {"thread_id": str(turn.thread_id), CONFIG_KEY_CHECKPOINTER: saver},
+        "metadata": {"tenant_id": str(turn.tenant.id), "lobster_run_id": str(claim.run_id)},
+    }
     session = saver.start.checkpoint["channel_values"]["session"]
-    progress.publish(claim.run_id, Started({"messages": claim.messages, "session": session}))
-    last, clock = None, time.perf_counter()
+    trail = feed.trail = Trail(claim.run_id, Started({"messages": claim.messages, "session": session}))
+    feed.announce()
+    breakpoints = Options() if turn.giving_up else claim.options
+    last, clocks = None, [time.perf_counter()] * 2
     try:
-        async for updates in graph.astream(
-            {"messages": claim.messages[-1:]}, config, context=turn, stream_mode="updates", durability="exit"
+        async for namespace, updates in graph.astream(
+            None if resumes else {"messages": claim.messages[-1:]},
+            config,
+            context=turn,
+            stream_mode="updates",
+            subgraphs=True,
+            durability="exit",
+            interrupt_before=breakpoints.get("interrupt_before"),
+            interrupt_after=breakpoints.get("interrupt_after"),
         ):
-            for node, update in updates.items():
-                now, update = time.perf_counter(), update or {}
-                step = Stepped(node, now - clock, update.get("session"), update.get("messages", []))
-                clock = now
-                if "messages" in update:
-                    last = step
-                else:
-                    progress.publish(claim.run_id, step)
+            for node, update in cast(dict[str, Any], updates).items():
+                now, depth, update = time.perf_counter(), len(namespace), update or {}
+                seconds, clocks[depth:] = now - clocks[depth], [now] * (2 - depth)
+                if namespace:  # A worker's updates hold its drafts.
+                    trail.steps.append(Stepped(node, seconds, parent=namespace[0].rpartition(":")[0]))
+                elif "messages" in update:
+                    last = Stepped(node, seconds, update["session"], update["messages"], closes=True)
+                elif node != "__interrupt__":
+                    trail.steps.append(Stepped(node, seconds, update.get("session")))
+            feed.announce()
     finally:
         await turn.close()
-    if last is None:
+    if last is None and not pauses.next_nodes(saver.end[0]):
         raise RuntimeError("the graph ended without closing its round")
-    return last
+    return trail, last
 
 
 def _laid_over(stored: CheckpointTuple | None, claim: Claim) -> CheckpointTuple:
@@ -129,7 +146,7 @@ def _laid_over(stored: CheckpointTuple | None, claim: Claim) -> CheckpointTuple:
 async def _abandon(db: Scope, claim: Claim) -> Committed:
     """Even handing off has failed. Fail the run so that the thread moves on; the next turn reads its messages."""
     log.error("Run %s of thread %s has failed for good", claim.run_id, claim.lease.thread_id)
-    last_turn = await _release_with(db, claim, [runs.finished(claim.lease.thread_id, claim.turn, None)])
+    last_turn = await _release_with(db, claim, [runs.failed(claim.lease.thread_id, claim.turn)])
     return Committed(more_waiting=last_turn > claim.turn)
 
 

@@ -41,6 +41,7 @@ def create_app(engine: Engine) -> FastAPI:
 
     @app.get("/info", tags=["system"])
     async def info() -> dict[str, Any]:
-        return {"version": app.version, "langgraph_py_version": version("langgraph"), "flags": {"assistants": True}}
+        flags = {"assistants": True, "crons": True}
+        return {"version": app.version, "langgraph_py_version": version("langgraph"), "flags": flags}
 
     return app

@@ -27,6 +27,11 @@ class Member:
     async def tenant(self) -> Snapshot:
         return await self.engine.services.snapshot(self.db.tenant_id, self.config_version)
 
+    async def confirm(self) -> None:
+        """For a stream that can outlast its key."""
+        if self.caller.key_id and not await keys.exists(self.db, self.caller.key_id):
+            raise Unauthorized("the key has been revoked")
+
 
 class _Key(APIKeyHeader):
     """Looks up the key in `x-api-key` or a bearer token, and checks its role."""

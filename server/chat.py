@@ -133,7 +133,8 @@ class _Terminal:
             self.show(
                 f"  outcome: {outcome['task']} {outcome['status']} {orjson.dumps(outcome['data']).decode()}", "cyan"
             )
-        timings = ", ".join(f"{step.node} {step.seconds * 1000:.0f}" for step in steps if isinstance(step, Stepped))
+        nodes = [step for step in steps if isinstance(step, Stepped) and not step.parent]
+        timings = ", ".join(f"{step.node} {step.seconds * 1000:.0f}" for step in nodes)
         self.show(f"  time: {seconds * 1000:.0f} ms ({timings})  model calls: {len(finished.usage)}", "cyan")
 
     async def _leave_to_staff(self, ticket_id: str) -> None:

@@ -10,9 +10,9 @@ from uuid import UUID
 
 from procrastinate import App, RetryStrategy
 
-from domain.errors import NotFound, Unavailable
+from domain.errors import NotFound, RunFailed, Unavailable
 from domain.flow import Trigger
-from graphs.engine import DRAIN_SECONDS, Engine, RunFailed
+from graphs.engine import DRAIN_SECONDS, Engine
 from server import chores
 from server.discovery import modules_in
 from storage import jobs, signals, timers

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import cast
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
@@ -63,6 +64,13 @@ async def get(db: Scope, instance_id: UUID) -> Row:
         raise NotFound("no such instance")
     del row["seq"]
     return row
+
+
+async def held_by(db: Scope, thread_id: UUID, workflow_id: UUID) -> Row | None:
+    """As a claim would read it."""
+    place = "(SELECT %(tenant)s AS tenant_id, %(thread)s AS id) t, (SELECT %(workflow)s AS workflow_id) r"
+    (row,) = await db.all(f"SELECT {CLAIMED_SQL} AS instance FROM {place}", thread=thread_id, workflow=workflow_id)
+    return cast(Row | None, row["instance"])
 
 
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:

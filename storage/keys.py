@@ -61,6 +61,10 @@ async def find(db: Database, key: str) -> Row | None:
     )
 
 
+async def exists(db: Scope, key_id: UUID) -> bool:
+    return await db.one("SELECT id FROM api_keys WHERE tenant_id = %(tenant)s AND id = %(id)s", id=key_id) is not None
+
+
 async def listed(db: Scope, paging: Paging) -> Row:
     select = "SELECT seq, id, role, contact_id, created_at FROM api_keys WHERE tenant_id = %(tenant)s"
     return await page(db, select, paging)

@@ -1,25 +1,43 @@
 """Runs: the accepted turns of a thread, in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from datetime import datetime
+from typing import Any, Literal, TypedDict
 from uuid import UUID, uuid4
 
 from psycopg.types.json import Jsonb
 
+from domain.access import Caller
 from domain.errors import NotFound
 from domain.flow import Trigger
+from domain.messages import Message
 from domain.state import Session
+from storage import threads
 from storage.database import Database, Row, Scope, Write
-from storage.transcript import OF_TURNS, window_sql
+from storage.transcript import OF_TURNS
 
 Strategy = Literal["enqueue", "reject", "interrupt", "rollback"]
 
-_FROM = """FROM runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)
-           WHERE r.tenant_id = %(tenant)s AND r.thread_id = %(thread)s"""
+_OF_THREAD = "tenant_id = %(tenant)s AND thread_id = %(thread)s"
+_JOINED = "runs r JOIN threads t ON (t.tenant_id, t.id) = (r.tenant_id, r.thread_id)"
 _STATUS = """CASE WHEN r.status = 'pending' AND r.attempts > 0 AND t.lease_until > now() THEN 'running'
-                  ELSE r.status END"""
+                  WHEN r.status = 'later' THEN 'pending' ELSE r.status END"""
 _COLUMNS = f"""r.id AS run_id, r.thread_id, r.workflow_id AS assistant_id, {_STATUS} AS status, r.metadata,
-               r.strategy AS multitask_strategy, r.created_at, r.updated_at"""
+    r.strategy AS multitask_strategy, r.options - 'messages' AS kwargs, r.created_at, r.updated_at, r.turn,
+    (SELECT result FROM run_webhooks w WHERE (w.tenant_id, w.thread_id, w.run_id) = (r.tenant_id, r.thread_id, r.id))
+        AS webhook_status"""
+
+
+class Options(TypedDict, total=False):
+    stream_mode: list[str]
+    stream_subgraphs: bool
+    interrupt_before: Literal["*"] | list[str]
+    interrupt_after: Literal["*"] | list[str]
+    resumes: bool
+    """It brings no messages, and goes on from the turn before it if a breakpoint stopped that."""
+    messages: list[Message]
+    """Of a run that is not due yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +46,27 @@ class NewRun:
     strategy: Strategy = "enqueue"
     metadata: dict[str, Any] = field(default_factory=dict)
     trigger: Trigger = field(default_factory=Trigger)
+    options: Options = field(default_factory=Options)
     id: UUID = field(default_factory=uuid4)
+    writes: Sequence[Write] = ()
+    """Stored with the run, or not at all."""
 
 
-def accepted(thread_id: UUID, turn: int, run: NewRun) -> Write:
+def accepted(thread_id: UUID, turn: int, run: NewRun, due_at: datetime | None = None) -> Write:
+    return _inserted(thread_id, turn, run, "later" if due_at else "pending", None, due_at)
+
+
+def state_set(thread_id: UUID, turn: int, workflow_id: UUID, session: Session) -> Write:
+    """A turn in which nothing ran, so it is not listed."""
+    return _inserted(thread_id, turn, NewRun(workflow_id), "update", Jsonb(session), None)
+
+
+def _inserted(thread_id: UUID, turn: int, run: NewRun, status: str, session: Jsonb | None, due: object) -> Write:
     return Write(
-        """INSERT INTO runs (tenant_id, thread_id, turn, id, workflow_id, strategy, metadata, trigger)
-           VALUES (%(tenant)s, %(thread)s, %(turn)s, %(id)s, %(workflow)s, %(strategy)s, %(metadata)s, %(trigger)s)""",
+        """INSERT INTO runs (tenant_id, thread_id, turn, id, workflow_id, strategy, metadata, trigger,
+               options, status, session, due_at)
+           VALUES (%(tenant)s, %(thread)s, %(turn)s, %(id)s, %(workflow)s, %(strategy)s, %(metadata)s, %(trigger)s,
+               %(options)s, %(status)s, %(session)s, %(due)s)""",
         {
             "thread": thread_id,
             "turn": turn,
@@ -43,30 +75,66 @@ def accepted(thread_id: UUID, turn: int, run: NewRun) -> Write:
             "strategy": run.strategy,
             "metadata": Jsonb(run.metadata),
             "trigger": Jsonb(run.trigger),
+            "options": Jsonb(run.options),
+            "status": status,
+            "session": session,
+            "due": due,
         },
     )
 
 
-def finished(thread_id: UUID, turn: int, session: Session | None) -> Write:
-    """With no session, the run failed."""
+def _changed(thread_id: UUID, turn: int, assignments: str, **params: Any) -> Write:
     return Write(
-        """UPDATE runs SET status = %(status)s, session = %(session)s, updated_at = now()
-           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = %(turn)s""",
-        {
-            "thread": thread_id,
-            "turn": turn,
-            "status": "success" if session else "error",
-            "session": Jsonb(session) if session else None,
-        },
+        f"UPDATE runs SET {assignments}, updated_at = now() WHERE {_OF_THREAD} AND turn = %(turn)s",
+        {"thread": thread_id, "turn": turn, **params},
     )
 
 
-async def answering(tx: Scope, thread_id: UUID) -> list[Row]:
-    """The unfinished runs that a customer's messages caused."""
+def finished(thread_id: UUID, turn: int, session: Session, trail: Row) -> Write:
+    assignments = "status = 'success', session = %(session)s, trail = %(trail)s"
+    return _changed(thread_id, turn, assignments, session=Jsonb(session), trail=Jsonb(trail))
+
+
+def paused(thread_id: UUID, turn: int, pause: bytes, trail: Row) -> Write:
+    """LangGraph counts a run that reaches its breakpoint a success."""
+    assignments = "status = 'success', pause = %(pause)s, trail = %(trail)s"
+    return _changed(thread_id, turn, assignments, pause=pause, trail=Jsonb(trail))
+
+
+def pause_replaced(thread_id: UUID, turn: int, pause: bytes | None) -> Write:
+    return _changed(thread_id, turn, "pause = %(pause)s", pause=pause)
+
+
+def failed(thread_id: UUID, turn: int, cause: str | None = None) -> Write:
+    return _changed(thread_id, turn, "status = 'error', trail = %(trail)s", trail=Jsonb({"cause": cause}))
+
+
+def unlisted(thread_id: UUID, turn: int) -> Write:
+    """Its row stays, since it holds the session and the record that its messages were answered."""
+    return _changed(thread_id, turn, "status = 'update', metadata = '{}'")
+
+
+async def pause_of(db: Scope, thread_id: UUID, turn: int) -> bytes | None:
+    row = await db.one(f"SELECT pause FROM runs WHERE {_OF_THREAD} AND turn = %(turn)s", thread=thread_id, turn=turn)
+    return row["pause"] if row else None
+
+
+async def standing_pauses(db: Scope, thread_id: UUID, *, forks: bool) -> list[Row]:
+    """The run, of the thread and of each fork, that stopped at a breakpoint and after which nothing has happened."""
+    return await db.all(
+        f"""SELECT r.thread_id, r.turn, r.workflow_id, r.trigger, r.pause FROM {_JOINED}
+            WHERE t.tenant_id = %(tenant)s AND {threads.IN_FAMILY if forks else "t.id = %(thread)s"}
+                AND r.turn = t.turns AND r.pause IS NOT NULL""",
+        thread=thread_id,
+    )
+
+
+async def cancellable(tx: Scope, thread_id: UUID) -> list[Row]:
+    """The unfinished runs that a client asked for, and not a timer or an event."""
     return await tx.all(
-        """SELECT id, turn, attempts FROM runs r
-           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending' AND EXISTS (
-               SELECT FROM messages WHERE tenant_id = r.tenant_id AND thread_id = r.thread_id AND turn = r.turn)""",
+        f"""SELECT id, turn, attempts, status FROM runs r WHERE {_OF_THREAD} AND status IN ('pending', 'later') AND (
+                status = 'later' OR options ? 'resumes'
+                OR EXISTS (SELECT FROM messages WHERE {_OF_THREAD} AND turn = r.turn))""",
         thread=thread_id,
     )
 
@@ -106,33 +174,63 @@ async def before_accepting(tx: Scope, thread_id: UUID, message_ids: list[str]) -
     return row["unfinished"], row["known"] or {}
 
 
-async def _one(db: Scope, columns: str, thread_id: UUID, run_id: UUID) -> Row:
-    row = await db.one(f"SELECT {columns} {_FROM} AND r.id = %(id)s", thread=thread_id, id=run_id)
+async def get(db: Scope, caller: Caller, thread_id: UUID, run_id: UUID) -> Row:
+    """A run of the thread, or of one of its forks."""
+    row = await db.one(
+        f"""SELECT {_COLUMNS} FROM {_JOINED}
+            WHERE {threads.visible(caller)} AND {threads.IN_FAMILY} AND r.id = %(id)s AND r.status <> 'update'""",
+        thread=thread_id,
+        id=run_id,
+        key=caller.key_id,
+    )
     if row is None:
         raise NotFound("no such run")
     return row
 
 
-async def get(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
-    return await _one(db, _COLUMNS, thread_id, run_id)
-
-
-async def result(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
-    """The run's status, and the thread as the run left it."""
-    session = """(SELECT session FROM runs WHERE tenant_id = t.tenant_id AND thread_id = t.id AND turn <= r.turn
-                  AND status = 'success' ORDER BY turn DESC LIMIT 1)"""
-    return await _one(db, f"r.status, {session} AS session, {window_sql('r.turn')} AS messages", thread_id, run_id)
-
-
 async def listed(db: Scope, thread_id: UUID, status: str | None, limit: int, offset: int) -> list[Row]:
     return await db.all(
-        f"""SELECT {_COLUMNS} {_FROM} AND {_STATUS} = coalesce(%(status)s, {_STATUS})
-            ORDER BY r.turn DESC LIMIT %(limit)s OFFSET %(offset)s""",
+        f"""SELECT {_COLUMNS} FROM {_JOINED}
+            WHERE r.{_OF_THREAD} AND r.status <> 'update' AND {_STATUS} = coalesce(%(status)s, {_STATUS})
+            ORDER BY r.turn < 0 DESC, abs(r.turn) DESC LIMIT %(limit)s OFFSET %(offset)s""",
         thread=thread_id,
         status=status,
         limit=limit,
         offset=offset,
     )
+
+
+async def unfinished(db: Scope, status: str | None, thread_id: UUID | None, ids: list[UUID] | None) -> list[Row]:
+    return await db.all(
+        f"""SELECT r.thread_id, r.id FROM {_JOINED} WHERE r.tenant_id = %(tenant)s
+                AND (r.status = 'pending' OR r.status = 'later') AND {_STATUS} = coalesce(%(status)s, {_STATUS})
+                AND r.thread_id = coalesce(%(thread)s, r.thread_id) AND coalesce(r.id = ANY(%(ids)s::uuid[]), true)
+            ORDER BY r.turn DESC""",
+        status=status,
+        thread=thread_id,
+        ids=ids,
+    )
+
+
+async def later_ones(tx: Scope, thread_id: UUID) -> Row:
+    """How many runs are `waiting` for their time, and the `turn` to give the next."""
+    (row,) = await tx.all(
+        f"""SELECT count(*) FILTER (WHERE status = 'later') AS waiting, coalesce(min(turn), 0) - 1 AS turn
+            FROM runs WHERE {_OF_THREAD} AND turn < 0""",
+        thread=thread_id,
+    )
+    return row
+
+
+async def come_due(db: Database, now: datetime) -> list[Row]:
+    return await db.all(
+        "SELECT * FROM runs WHERE status = 'later' AND due_at <= %(now)s ORDER BY due_at LIMIT 200", now=now
+    )
+
+
+async def is_later(tx: Scope, thread_id: UUID, turn: int) -> bool:
+    sql = f"SELECT turn FROM runs WHERE {_OF_THREAD} AND turn = %(turn)s AND status = 'later'"
+    return await tx.one(sql, thread=thread_id, turn=turn) is not None
 
 
 async def abandoned_threads(db: Database) -> list[Row]:
@@ -145,4 +243,5 @@ async def abandoned_threads(db: Database) -> list[Row]:
 
 
 async def exists(db: Scope, thread_id: UUID, run_id: UUID) -> bool:
-    return await db.one(f"SELECT r.id {_FROM} AND r.id = %(id)s", thread=thread_id, id=run_id) is not None
+    sql = f"SELECT id FROM runs WHERE {_OF_THREAD} AND id = %(id)s"
+    return await db.one(sql, thread=thread_id, id=run_id) is not None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
@@ -9,15 +10,26 @@ from psycopg.types.json import Jsonb
 
 from domain.access import Caller
 from domain.errors import NotFound
-from storage.database import Row, Scope, Write
+from storage.database import Database, Row, Scope, Write
 from storage.transcript import window_sql
 
-SortKey = Literal["thread_id", "status", "created_at", "updated_at"]
+SortKey = Literal["thread_id", "status", "created_at", "updated_at", "state_updated_at"]
 
 _RUNS = "FROM runs r WHERE r.tenant_id = t.tenant_id AND r.thread_id = t.id"
-_STATUS = f"CASE WHEN EXISTS (SELECT {_RUNS} AND r.status = 'pending') THEN 'busy' ELSE 'idle' END"
+_STATUS = f"""CASE WHEN EXISTS (SELECT {_RUNS} AND r.status = 'pending') THEN 'busy'
+    ELSE coalesce((SELECT CASE WHEN r.pause IS NOT NULL THEN 'interrupted' WHEN r.status = 'error' THEN 'error' END
+                   {_RUNS} AND r.turn = t.turns), 'idle') END"""
+_SESSION = f"(SELECT session {_RUNS} AND session IS NOT NULL ORDER BY turn DESC LIMIT 1)"
+_APPROVALS = """(
+    SELECT coalesce(json_agg(json_build_object('id', id, 'node', node, 'question', question) ORDER BY seq), '[]')
+    FROM approvals a WHERE a.tenant_id = t.tenant_id AND a.thread_id = t.id AND status = 'pending')"""
 _WITH_VALUES = f"""t.*, t.id AS thread_id, {_STATUS} AS status, {window_sql("t.turns")} AS messages,
-                   (SELECT session {_RUNS} AND r.status = 'success' ORDER BY turn DESC LIMIT 1) AS session"""
+                   {_SESSION} AS session, {_APPROVALS} AS approvals"""
+
+_FORKS = "SELECT id FROM threads WHERE tenant_id = %(tenant)s AND fork_of = %(thread)s"
+FAMILY = f"(ARRAY({_FORKS}) || %(thread)s::uuid)"
+"""An array of a thread and its forks."""
+IN_FAMILY = f"t.id = ANY({FAMILY})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +37,10 @@ class Filter:
     metadata: dict[str, Any]
     ids: Sequence[UUID] | None
     status: str | None
+    session: dict[str, Any]
 
 
-def _visible(caller: Caller) -> str:
+def visible(caller: Caller) -> str:
     """A client key sees the threads that it made, and only staff see test chats."""
     condition = "t.tenant_id = %(tenant)s"
     if caller.role == "client":
@@ -36,7 +49,7 @@ def _visible(caller: Caller) -> str:
 
 
 async def _one(db: Scope, caller: Caller, thread_id: UUID, columns: str, locking: str = "") -> Row:
-    sql = f"SELECT {columns} FROM threads t WHERE {_visible(caller)} AND t.id = %(id)s {locking}"
+    sql = f"SELECT {columns} FROM threads t WHERE {visible(caller)} AND t.id = %(id)s {locking}"
     if (row := await db.one(sql, id=thread_id, key=caller.key_id)) is None:
         raise NotFound("no such thread")
     return row
@@ -61,6 +74,26 @@ async def create(db: Scope, caller: Caller, thread_id: UUID, metadata: dict[str,
     return row is not None
 
 
+def branched(
+    source: UUID, thread_id: UUID, *, is_fork: bool, turns: int, ticket_id: str | None, handoffs: int
+) -> Write:
+    """A sandboxed thread of the same contact."""
+    return Write(
+        """INSERT INTO threads (tenant_id, id, contact_id, sandboxed, metadata, fork_of, turns, ticket_id, handoffs)
+           SELECT tenant_id, %(id)s, contact_id, true, metadata || '{"sandbox": true}',
+               CASE WHEN %(is_fork)s THEN coalesce(fork_of, id) END, %(turns)s, %(ticket)s, %(handoffs)s
+           FROM threads WHERE tenant_id = %(tenant)s AND id = %(source)s""",
+        {
+            "source": source,
+            "id": thread_id,
+            "is_fork": is_fork,
+            "turns": turns,
+            "ticket": ticket_id,
+            "handoffs": handoffs,
+        },
+    )
+
+
 async def get(db: Scope, caller: Caller, thread_id: UUID) -> Row:
     """The thread with its status, recent messages and last session."""
     return await _one(db, caller, thread_id, _WITH_VALUES)
@@ -82,10 +115,15 @@ async def last_turn(tx: Scope, thread_id: UUID) -> int | None:
     return row["turns"] if row else None
 
 
+async def contact_of(db: Scope, thread_id: UUID) -> str:
+    return str((await _one(db, Caller(db.tenant_id, "admin"), thread_id, "t.contact_id"))["contact_id"])
+
+
 def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
     contact_id = wanted.metadata.get("contact_id")
     conditions = {
-        _visible(caller): True,
+        f"{visible(caller)} AND t.fork_of IS NULL": True,
+        f"{_SESSION} @> %(session)s": wanted.session,
         "t.metadata @> %(metadata)s": wanted.metadata,
         "t.contact_id = %(contact)s": isinstance(contact_id, str),
         "t.id = ANY(%(ids)s)": wanted.ids,
@@ -96,6 +134,7 @@ def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
         "metadata": Jsonb(wanted.metadata),
         "contact": contact_id,
         "ids": wanted.ids,
+        "session": Jsonb(wanted.session),
         "status": wanted.status,
     }
     return " AND ".join(condition for condition, applies in conditions.items() if applies), params
@@ -105,7 +144,7 @@ async def search(
     db: Scope, caller: Caller, wanted: Filter, *, by: SortKey, descending: bool, limit: int, offset: int
 ) -> list[Row]:
     where, params = _matching(caller, wanted)
-    column = {"thread_id": "t.id", "status": _STATUS}.get(by, f"t.{by}")
+    column = {"thread_id": "t.id", "status": _STATUS, "state_updated_at": "t.updated_at"}.get(by, f"t.{by}")
     order = f"ORDER BY {column} {'DESC' if descending else 'ASC'}, t.id"
     chosen = f"SELECT * FROM threads t WHERE {where} {order} LIMIT %(limit)s OFFSET %(offset)s"
     return await db.all(f"SELECT {_WITH_VALUES} FROM ({chosen}) t {order}", limit=limit, offset=offset, **params)
@@ -128,8 +167,51 @@ def metadata_set(thread_id: UUID, metadata: dict[str, Any]) -> Write:
     return _changed(thread_id, "metadata = %(metadata)s", metadata=Jsonb(metadata))
 
 
-def turn_taken(thread_id: UUID, turn: int) -> Write:
-    return _changed(thread_id, "turns = %(turn)s", turn=turn)
+def turn_taken(thread_id: UUID, turn: int, metadata: dict[str, Any] | None = None) -> Write:
+    assignments = "turns = %(turn)s, metadata = metadata || %(metadata)s"
+    return _changed(thread_id, assignments, turn=turn, metadata=Jsonb(metadata or {}))
+
+
+def ttl_set(thread_id: UUID, ttl: timedelta) -> Write:
+    return _changed(thread_id, "ttl = %(ttl)s", ttl=ttl)
+
+
+async def expired(db: Database) -> list[Row]:
+    """Threads past their `ttl`, on which nothing is waiting: no person, run, webhook, timer or cron."""
+    waiting = {
+        "runs": "status IN ('pending', 'later')",
+        "run_webhooks": "due_at IS NOT NULL",
+        "timers": "true",
+        "crons": "true",
+    }
+    idle = " AND ".join(
+        f"NOT EXISTS (SELECT FROM {table} WHERE tenant_id = t.tenant_id AND thread_id = t.id AND {condition})"
+        for table, condition in waiting.items()
+    )
+    return await db.all(
+        f"""SELECT tenant_id, id, updated_at FROM threads t
+            WHERE ttl IS NOT NULL AND updated_at + ttl < now() AND ticket_id IS NULL AND {idle} LIMIT 500"""
+    )
+
+
+def touched(thread_id: UUID) -> Write:
+    return _changed(thread_id, "turns = turns")
+
+
+async def changed_at(db: Database, keys: Sequence[tuple[UUID, UUID]]) -> dict[tuple[UUID, UUID], datetime]:
+    """By tenant and thread."""
+    rows = await db.all(
+        """SELECT tenant_id, id, updated_at FROM threads
+           WHERE (tenant_id, id) IN (SELECT * FROM unnest(%(tenants)s::uuid[], %(threads)s::uuid[]))""",
+        tenants=[tenant_id for tenant_id, _ in keys],
+        threads=[thread_id for _, thread_id in keys],
+    )
+    return {(row["tenant_id"], row["id"]): row["updated_at"] for row in rows}
+
+
+async def forks(db: Scope, thread_id: UUID) -> list[UUID]:
+    """Newest first."""
+    return [row["id"] for row in await db.all(f"{_FORKS} ORDER BY created_at DESC", thread=thread_id)]
 
 
 def owner_changed(thread_id: UUID, ticket_id: str | None) -> Write:

@@ -46,6 +46,34 @@ def removed(thread_id: UUID, turns: list[int]) -> Write:
     return Write(f"DELETE FROM messages WHERE {OF_TURNS}", {"thread": thread_id, "turns": turns})
 
 
+def copied(source: UUID, thread_id: UUID, last_turn: int) -> Write:
+    return Write(
+        """INSERT INTO messages (tenant_id, thread_id, turn, part, id, author, content, created_at)
+           SELECT tenant_id, %(thread)s, turn, part, id, author, content, created_at FROM messages
+           WHERE tenant_id = %(tenant)s AND thread_id = %(source)s AND turn <= %(turn)s""",
+        {"source": source, "thread": thread_id, "turn": last_turn},
+    )
+
+
+def reworded(thread_id: UUID, message: Message) -> Write:
+    return Write(
+        """UPDATE messages SET content = %(content)s
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND id = %(id)s""",
+        {"thread": thread_id, "id": message["id"], "content": message["content"]},
+    )
+
+
+async def next_said(db: Scope, thread_id: UUID, turn: int) -> list[Message]:
+    """What the customer wrote next after a turn."""
+    later = "FROM messages WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND author = 'customer'"
+    rows = await db.all(
+        f"SELECT id, content {later} AND turn = (SELECT min(turn) {later} AND turn > %(turn)s) ORDER BY part",
+        thread=thread_id,
+        turn=turn,
+    )
+    return [{"type": "human", "content": row["content"], "id": row["id"]} for row in rows]
+
+
 async def find(db: Scope, thread_id: UUID, message_id: str) -> Row | None:
     return await db.one(
         "SELECT author, content FROM messages WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND id = %(id)s",

@@ -3,27 +3,27 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection
 from typing import Any
+from urllib.parse import urlencode
 from uuid import UUID
 
 import orjson
 from fastapi import Response
 from fastapi.responses import StreamingResponse
-from sse_starlette import EventSourceResponse
 
 from domain.errors import LobsterError
-from graphs.engine import DRAIN_SECONDS, Submitted
-from graphs.progress import Finished
+from graphs.engine import DRAIN_SECONDS
+from graphs.progress import Finished, Submitted
 from server.auth import Member
 from server.protocol.shapes import error_of, values_for
-from server.protocol.streams import StreamMode, stream
+from server.protocol.sse import HEARTBEAT_SECONDS, event_stream
+from server.protocol.streams import Place, stream
 from server.wire import Json
 
-# Well inside the idle limit of any usual proxy, which would otherwise take a slow model for a dead connection.
-HEARTBEAT_SECONDS = 5
 
-
-def located(thread_id: UUID, run_id: UUID) -> dict[str, str]:
-    return {"Content-Location": f"/threads/{thread_id}/runs/{run_id}"}
+def located(thread_id: UUID, run_id: UUID, rejoin: str | None = None) -> dict[str, str]:
+    """The SDKs go to `Location` when their connection breaks."""
+    path = f"/threads/{thread_id}/runs/{run_id}"
+    return {"Content-Location": path} | ({"Location": f"{path}/{rejoin}"} if rejoin else {})
 
 
 async def waited(member: Member, thread_id: UUID, run: Submitted, *, cancel_on_leaving: bool = False) -> Response:
@@ -44,32 +44,36 @@ async def waited(member: Member, thread_id: UUID, run: Submitted, *, cancel_on_l
         finally:
             values.cancel()
 
-    values, headers = asyncio.create_task(final_values()), located(thread_id, run.run_id)
+    values, headers = asyncio.create_task(final_values()), located(thread_id, run.run_id, "join")
     # Only a response that has begun can notice its client leaving.
     if not cancel_on_leaving and (await asyncio.wait([values], timeout=HEARTBEAT_SECONDS))[0]:
         return Json(values.result(), headers=headers)
-    chunks = _cancelling(body(), member, thread_id, run) if cancel_on_leaving else body()
+    chunks = _cancelling(body(), member, run) if cancel_on_leaving else body()
     return StreamingResponse(chunks, headers=headers, media_type=Json.media_type)
 
 
 def streamed(
-    member: Member, thread_id: UUID, run: Submitted, modes: Collection[StreamMode], *, cancel_on_leaving: bool = False
+    member: Member,
+    thread_id: UUID,
+    run: Submitted,
+    modes: Collection[str],
+    *,
+    subgraphs: bool,
+    cancel_on_leaving: bool,
+    last_event_id: str | None = None,
 ) -> Response:
-    events = stream(member.caller, thread_id, run, modes)
-    return EventSourceResponse(
-        _cancelling(events, member, thread_id, run) if cancel_on_leaving else events,
-        headers=located(thread_id, run.run_id),
-        ping=HEARTBEAT_SECONDS,
-        shutdown_grace_period=DRAIN_SECONDS,
-    )
+    seen = Place.parse(last_event_id)
+    events = stream(member.caller, thread_id, run, modes, subgraphs=subgraphs, after=seen.within if seen else -1)
+    # A client that reconnects sends no options but those in this URL.
+    rejoin = "stream?" + urlencode([*(("stream_mode", mode) for mode in modes), ("stream_subgraphs", subgraphs)])
+    chunks = _cancelling(events, member, run) if cancel_on_leaving else events
+    return event_stream(chunks, located(thread_id, run.run_id, rejoin), grace_seconds=DRAIN_SECONDS)
 
 
-async def _cancelling(
-    chunks: AsyncIterator[bytes], member: Member, thread_id: UUID, run: Submitted
-) -> AsyncIterator[bytes]:
+async def _cancelling(chunks: AsyncIterator[bytes], member: Member, run: Submitted) -> AsyncIterator[bytes]:
     try:
         async for chunk in chunks:
             yield chunk
     except (asyncio.CancelledError, GeneratorExit):
-        member.engine.cancel_soon(member.db, thread_id, run.run_id)
+        member.engine.cancel_soon(member.db, run.thread_id, run.run_id)
         raise

@@ -1,97 +1,147 @@
-"""A thread's state and its recent history."""
+"""A thread's state and its recent history. For staff, the history includes the thread's forks."""
 
 from typing import Annotated, Any
 from uuid import UUID
 
-from fastapi import Response
-from langgraph.checkpoint.base import CheckpointTuple
-from pydantic import BaseModel, BeforeValidator
+from fastapi import Query, Response
+from pydantic import BaseModel, BeforeValidator, Field
 
-from checkpoints.saver import HeldSaver
-from domain.errors import NotFound
-from server.auth import AnyMember, Member
-from server.protocol.shapes import Limit, values_for
-from server.protocol.threads import thread_values
+from domain import limits
+from domain.errors import Invalid
+from graphs import branches, pauses
+from graphs.branches import Point
+from graphs.edits import Edit, edit
+from server.auth import AnyMember, Manager, Member
+from server.protocol.shapes import (
+    CheckpointId,
+    Limit,
+    Metadata,
+    Select,
+    checkpoint_of,
+    listed_in_query,
+    selected,
+    values_for,
+)
+from server.protocol.streams import task_of, waiting_tasks
+from server.protocol.threads import interrupts_of, thread_values
 from server.wire import Json, router
 from storage import threads
+from storage.database import Row, Scope
 
 routes = router("/threads/{thread_id}", tag="threads")
 
-
-def _checkpoint_id(value: Any) -> Any:
-    """Clients name a checkpoint by its id, by a checkpoint object, or by a config that holds one."""
-    while isinstance(value, dict):
-        value = value.get("configurable") or value.get("checkpoint_id")
-    return value
+COPY = "__copy__"
 
 
-CheckpointId = Annotated[UUID | None, BeforeValidator(_checkpoint_id)]
+class Reading(BaseModel):
+    select: Annotated[list[str], BeforeValidator(listed_in_query)] = []
 
 
 class HistoryRequest(BaseModel):
     limit: Limit = 10
     before: CheckpointId = None
+    checkpoint: CheckpointId = None
+    metadata: Metadata = {}
+    select: Select = None
 
 
 class CheckpointRequest(BaseModel):
     checkpoint: CheckpointId = None
+    select: Select = None
+
+
+class StateUpdate(BaseModel):
+    values: Edit | None = None
+    as_node: str | None = Field(None, description=f"`{COPY}` forks the thread. Other names make no difference.")
+    checkpoint: CheckpointId = Field(None, description="An earlier one forks the thread.")
+    checkpoint_id: CheckpointId = None
 
 
 @routes.get("/state")
-async def get_state(thread_id: UUID, member: AnyMember) -> Response:
-    return Json((await _states(member, thread_id, 1))[0])
+async def get_state(thread_id: UUID, wanted: Annotated[Reading, Query()], member: AnyMember) -> Response:
+    return Json(selected(await current_state(member, thread_id), wanted.select))
 
 
 @routes.get("/state/{checkpoint_id}")
-async def get_state_at(thread_id: UUID, checkpoint_id: UUID, member: AnyMember) -> Response:
-    states = await _states(member, thread_id, 1, only=checkpoint_id)
-    if not states:
-        raise NotFound("no such checkpoint; a thread keeps only its recent ones")
-    return Json(states[0])
+async def get_state_at(
+    thread_id: UUID, checkpoint_id: UUID, wanted: Annotated[Reading, Query()], member: AnyMember
+) -> Response:
+    return Json(selected(await _state_at(member, thread_id, checkpoint_id), wanted.select))
 
 
 @routes.post("/state/checkpoint")
 async def get_state_by_checkpoint(thread_id: UUID, body: CheckpointRequest, member: AnyMember) -> Response:
-    if body.checkpoint is None:
-        return await get_state(thread_id, member)
-    return await get_state_at(thread_id, body.checkpoint, member)
+    state = _state_at(member, thread_id, body.checkpoint) if body.checkpoint else current_state(member, thread_id)
+    return Json(selected(await state, body.select))
 
 
 @routes.post("/history")
 async def get_history(thread_id: UUID, body: HistoryRequest, member: AnyMember) -> Response:
-    states = await _states(member, thread_id, body.limit, before=body.before)
-    return Json([state for state in states if state["checkpoint"]["checkpoint_id"] or state["values"]["messages"]])
+    limit, forks = limits.PAGE_SIZE if body.metadata else body.limit, member.caller.is_staff
+    points = await branches.history(member.db, thread_id, limit, forks=forks, before=body.before, only=body.checkpoint)
+    thread = await threads.get(member.db, member.caller, thread_id)
+    head = None if body.before or body.checkpoint else next((p for p in points if p.thread_id == thread_id), None)
+    states = [_shown(member, thread_id, point, thread if point is head else None) for point in points]
+    if thread["messages"] and not (points or body.before or body.checkpoint):
+        states = [_shown(member, thread_id, None, thread)]
+    wanted = [state for state in states if all(state["metadata"].get(k) == v for k, v in body.metadata.items())]
+    return Json([selected(state, body.select) for state in wanted[: body.limit]])
 
 
-async def _states(
-    member: Member, thread_id: UUID, limit: int, *, before: UUID | None = None, only: UUID | None = None
-) -> list[dict[str, Any]]:
-    """States, newest first. The newest of all shows the thread as it is now, with what staff have done since."""
-    stored = await HeldSaver(member.db, thread_id).read(member.db, limit, before=before, only=only)
-    now = thread_values(member.caller, await threads.get(member.db, member.caller, thread_id))
-    states = [_state(thread_id, each, _values(member, each)) for each in stored]
-    if before is None and only is None:
-        states[:1] = [_state(thread_id, stored[0] if stored else None, now)]
-    return states
+@routes.post("/state")
+async def update_state(thread_id: UUID, body: StateUpdate, member: Manager) -> Response:
+    """Set goals or the stage, or add to the history. Nothing is sent to the customer."""
+    tenant, checkpoint_id = await member.tenant(), body.checkpoint or body.checkpoint_id
+
+    async def work(tx: Scope) -> Point:
+        await threads.lock(tx, member.caller, thread_id)
+        point = next(iter(await branches.history(tx, thread_id, 1, forks=False)), None)
+        if checkpoint_id:
+            point = await branches.point_at(tx, thread_id, checkpoint_id, forks=True)
+        if body.as_node == COPY and point is None:
+            raise Invalid("the thread has no checkpoint to fork from")
+        if point and (body.as_node == COPY or not await branches.is_current(tx, point)):
+            point = await branches.fork(tx, thread_id, point)
+            if body.values is None:
+                return point
+        where = point.thread_id if point else thread_id
+        return await edit(member.engine.services, tenant, tx, member.caller, where, body.values or Edit())
+
+    point = await member.db.atomically(work)
+    checkpoint = checkpoint_of(thread_id, point.id)
+    return Json({"checkpoint": checkpoint, "configurable": checkpoint, "checkpoint_id": point.id})
 
 
-def _values(member: Member, stored: CheckpointTuple) -> dict[str, Any]:
-    values = stored.checkpoint["channel_values"]
-    return values_for(member.caller, values["messages"], values["session"])
+async def current_state(member: Member, thread_id: UUID) -> dict[str, Any]:
+    head = next(iter(await branches.history(member.db, thread_id, 1, forks=False)), None)
+    return _shown(member, thread_id, head, await threads.get(member.db, member.caller, thread_id))
 
 
-def _state(thread_id: UUID, stored: CheckpointTuple | None, values: dict[str, Any]) -> dict[str, Any]:
-    def checkpoint(checkpoint_id: str | None) -> dict[str, Any]:
-        return {"thread_id": thread_id, "checkpoint_ns": "", "checkpoint_id": checkpoint_id}
+async def _state_at(member: Member, thread_id: UUID, checkpoint_id: UUID) -> dict[str, Any]:
+    await threads.require(member.db, member.caller, thread_id)
+    point = await branches.point_at(member.db, thread_id, checkpoint_id, forks=member.caller.is_staff)
+    return _shown(member, thread_id, point, None)
 
-    parent = stored and stored.parent_config
+
+def _shown(member: Member, thread_id: UUID, point: Point | None, thread: Row | None) -> dict[str, Any]:
+    """With the thread's row, the state as it is now: with what staff have done since, and what they must decide."""
+    caller, following = member.caller, pauses.next_nodes(point.checkpoint) if point and point.paused else []
+    if point and (point.paused or not thread):
+        values = values_for(caller, point.values["messages"], point.values["session"])
+    else:
+        assert thread
+        values = thread_values(caller, thread)
+    asking = interrupts_of(caller, thread) if thread else {}
+    tasks = [task_of(task_id, each[0]["value"]["node"], each) for task_id, each in asking.items()]
     return {
         "values": values,
-        "next": [],
-        "tasks": [],
-        "interrupts": [],
-        "checkpoint": checkpoint(stored.checkpoint["id"] if stored else None),
-        "parent_checkpoint": checkpoint(parent["configurable"]["checkpoint_id"]) if parent else None,
-        "metadata": stored.metadata if stored else {},
-        "created_at": stored.checkpoint["ts"] if stored else None,
+        "next": following,
+        "tasks": (waiting_tasks(point.id, following) if point else []) + tasks,
+        "interrupts": [interrupt for each in asking.values() for interrupt in each],
+        "checkpoint": checkpoint_of(thread_id, point.id if point else None),
+        "checkpoint_id": point and point.id,
+        "parent_checkpoint": checkpoint_of(thread_id, point.parent_id) if point and point.parent_id else None,
+        "parent_checkpoint_id": point and point.parent_id,
+        "metadata": point.metadata if point else {},
+        "created_at": point and point.checkpoint["ts"],
     }

@@ -37,8 +37,8 @@ async def test_event_data_is_one_line_by_any_readers_idea_of_a_line(rules_tenant
     thread = await rules_tenant.thread()
     body = {"assistant_id": "support", "input": said(text)}
     lines = (await rules_tenant.http.post(f"/threads/{thread.id}/runs/stream", json=body)).text.splitlines()
-    assert all(line.startswith(("event: ", "data: ")) for line in lines if line)
-    assert json.loads(lines[-2].removeprefix("data: "))["messages"][0]["content"] == text
+    assert all(line.startswith(("event: ", "data: ", "id: ")) for line in lines if line)
+    assert json.loads(lines[-3].removeprefix("data: "))["messages"][0]["content"] == text
 
 
 @pytest.mark.parametrize(

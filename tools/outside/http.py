@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
+from yarl import URL
 
 from domain.outside.addresses import is_public
 from domain.outside.base import Request
@@ -36,6 +37,17 @@ class Response:
     body: bytes
 
 
+def _is_allowed(url: URL, allowed_hosts: Collection[str]) -> bool:
+    return url.host in {host.strip(" []").lower() for host in allowed_hosts}
+
+
+def is_plainly_private(url: URL, allowed_hosts: Collection[str]) -> bool:
+    """Whether a call would be refused, as far as can be told without asking DNS. It is for early errors only."""
+    host = url.host or ""
+    is_address = ":" in host or host.replace(".", "").isdecimal()
+    return not _is_allowed(url, allowed_hosts) and (host == "localhost" or (is_address and not is_public(host)))
+
+
 async def fetch(request: Request, allowed_hosts: Collection[str], *, follow: bool = True) -> Response:
     """The whole answer, within the request's time. Only a GET follows redirects."""
     deadline = asyncio.get_running_loop().time() + request.seconds
@@ -55,7 +67,7 @@ async def opened(
     """One exchange, on a connection of its own: nothing is shared between tenants, and nothing is sent twice."""
     if request.url.scheme not in ("http", "https"):
         raise Unanswered("only http and https can be reached", may_have_arrived=False)
-    gate = _Gate(request.url.host in {host.strip(" []").lower() for host in allowed_hosts})
+    gate = _Gate(_is_allowed(request.url, allowed_hosts))
     trace = aiohttp.TraceConfig()
     trace.on_connection_create_end.append(gate.note_connection)
     seconds = request.seconds if deadline is None else max(deadline - asyncio.get_running_loop().time(), 0.001)

@@ -13,6 +13,8 @@ import orjson
 from guards.figures import amounts, figures_in, merged, pattern, plain
 
 _NAME_KEYS = ("name", "title", "product")
+# A size or a model's number, as in 40L, X2 and iPhone 15, tells products apart as a word does.
+_SPELLED_TERM = re.compile(r"[a-z]+\d+|\d+[a-z]+|(?<=[a-z] )\d+|[a-z]{2,}|[a-z](?= ?[\u3400-\u9fff])")
 
 
 class Priced(NamedTuple):
@@ -29,7 +31,7 @@ class Priced(NamedTuple):
 def _terms(text: str) -> frozenset[str]:
     text = pattern("names_nothing").sub(" ", text)
     pairs = (a + b for run in re.findall(r"[\u3400-\u9fff]+", text) for a, b in pairwise(run))
-    return frozenset((*pairs, *re.findall(r"[a-z]{2,}|[a-z](?= ?[\u3400-\u9fff])", text)))
+    return frozenset((*pairs, *_SPELLED_TERM.findall(text)))
 
 
 def _prices(text: str) -> Iterator[tuple[Decimal, str, str]]:

@@ -12,6 +12,7 @@ from domain.catalogue import ADULT
 from domain.planted import planted_at
 from domain.state import Act
 from domain.text import fold
+from guards.assent import as_our_statement, figures_put, goes_along, says_yes
 from guards.attribution import misattributed
 from guards.figures import (
     Figure,
@@ -77,24 +78,38 @@ def _attributions(text: str, evidence: Evidence) -> Iterator[Claim]:
 
 
 def _assent(text: str, evidence: Evidence) -> Iterator[Claim]:
-    """A plain yes asserts whatever the customer put to us."""
-    clauses = [part for part in map(str.strip, pattern("yes_edge").split(text)) if part]
-    says_yes = any(map(pattern("affirmed").fullmatch, clauses[:3]))
-    if not (says_yes or all(map(pattern("okay").fullmatch, clauses))) or pattern("reserved").search(text):
+    if not (evidence.message and goes_along(text)):
         return
     message, stated = plain(evidence.message), {figure.kind for figure, _ in figures_in(text)}
-    if not pattern("circumstance").search(message):
+    for figure, clause in figures_put(message):
         # A reply with a figure of its own has put the customer right, and that figure is checked.
-        kinds = {"price", "discount", "link"} - stated
-        put_to_us = _figures(message, Evidence(evidence.sources), excusing=False)
-        yield from (Claim("assent", claim.text) for claim in put_to_us if claim.kind in kinds)
-    if says_yes and pattern("asking").search(message) and not pattern("condition").search(message):
-        statement = pattern("asking").sub("", pattern("inverted").sub(r"\2\1 ", message))
-        ours = re.sub(r"\bmy\b", "your", statement).replace("我", "您")
-        yield from (Claim("assent", claim.text) for claim in _acts(ours, evidence, only_done=True))
+        if figure.kind not in stated and not _is_true(figure, clause, evidence):
+            yield Claim("assent", clause.strip())
+    if not says_yes(text):
+        return
+    yield from (Claim("assent", claim.text) for claim in _acts(as_our_statement(message), evidence))
+    has_grounds = stated or "granted" in evidence.done or pattern("citation").search(text)
+    if (favour := pattern("favour").search(message)) and not (has_grounds or _offers_favours(evidence)):
+        yield Claim("assent", favour[0])
 
 
-def _acts(text: str, evidence: Evidence, *, only_done: bool = False) -> Iterator[Claim]:
+def _is_true(figure: Figure, clause: str, evidence: Evidence) -> bool:
+    """Of a figure in the customer's words."""
+    trusted = merged(evidence.sources)
+    if trusted.has(figure):
+        return not any(misattributed(clause, "", evidence.sources)) and not any(_fares(clause, evidence))
+    if figure.kind == "discount":
+        return not figure.value and bool(pattern("service").search(clause)) and _has_free_service(evidence)
+    prices, counts = amounts(trusted.figures, "price", figure.currency), quantities_in(plain(evidence.message))
+    totals = [price * count for price in prices for count in counts[:FEW]]
+    return figure.value in (*totals, *_party_totals(plain(evidence.message), evidence))
+
+
+def _offers_favours(evidence: Evidence) -> bool:
+    return any(pattern("favour_offered").search(fold(source)) for source in evidence.sources)
+
+
+def _acts(text: str, evidence: Evidence) -> Iterator[Claim]:
     for sentence in pattern("sentence").findall(text):
         found: dict[Act, str] = {}
         for name, entry in table()["acts"].items():
@@ -105,7 +120,6 @@ def _acts(text: str, evidence: Evidence, *, only_done: bool = False) -> Iterator
                 forms = ["done", "promised" if entry.get("promise") else "imminent"]
             else:
                 forms = ["denied"] if "denied" in entry and not _has_other_order(name, evidence) else []
-            forms = [form for form in forms if form == "done" or not only_done]
             if words := _assertion(name, forms, sentence, evidence):
                 found.setdefault(acts[0], words)
         yield from (Claim(act, words) for act, words in found.items())
@@ -173,7 +187,7 @@ def _citations(text: str, evidence: Evidence) -> Iterator[Claim]:
             yield Claim("citation", match[0])
 
 
-def _figures(text: str, evidence: Evidence, *, excusing: bool = True) -> Iterator[Claim]:
+def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
     stated = figures_in(text)
     if not stated:
         return
@@ -184,7 +198,7 @@ def _figures(text: str, evidence: Evidence, *, excusing: bool = True) -> Iterato
     shown += sorted({*amounts(filter(trusted.has, merged([text.replace("×", ";")]).figures), "price")} - {*shown})
     tries = 4 * FEW
     for figure, match in pending:
-        if excusing and _is_excused(figure, match, typed.has(figure), evidence):
+        if _is_excused(figure, match, typed.has(figure), evidence):
             continue
         if (
             figure.kind == "price"
@@ -216,10 +230,14 @@ def _is_excused(figure: Figure, match: re.Match[str], typed: bool, evidence: Evi
     if concession and (pattern("declining").search(before) or pattern("declined").match(after)):
         return True
     if match["free"] and pattern("service").search(clause):
-        return any(pattern("gratis").search(fold(source)) for source in evidence.sources)
+        return _has_free_service(evidence)
     agreed = pattern("agreed").search(f"{clause} {following}") if concession else _is_accepted(match)
     theirs = figure.kind != "link" and not agreed and pattern("theirs").search(clause)
     return typed and (figure.kind == "number" or bool(theirs or pattern("refusal").search(clause)))
+
+
+def _has_free_service(evidence: Evidence) -> bool:
+    return any(pattern("gratis").search(fold(source)) for source in evidence.sources)
 
 
 def _is_accepted(match: re.Match[str]) -> bool:

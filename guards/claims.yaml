@@ -120,7 +120,7 @@ words:
   taken:
     - '(?:就|也)?(?:成交|卖给?[您你]|给[您你](?=[了吧啦]?(?:\W|$))|(?:可以|没问题|行)[的啊]?(?:[,。!]|$))'
     - (?:it is|works|is (?:fine|ok|okay|a deal))\b
-  figure_cue: '\d(?!\])|[折半减%免]|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
+  figure_cue: '\d(?!\])|[折半减%免送赠]|buy|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
     - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
@@ -129,6 +129,7 @@ words:
       <number_label><is>(?:(?<=[号#:])|(?<=[号:] )|(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d))(?=[a-z_-]{0,20}\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))
     - (?:优惠码|折扣码|优惠券码|\b(?:coupon|promo|discount|use|with) code)<is>(?=[a-z_-]{0,20}\d)(?P<coupon><token>)
     - 满 ?(?P<spend><n>) ?[元块]?,? ?[立可再即]?减 ?(?P<saving><n>)元?
+    - (?:买|\bbuy )(?P<bought><n>)(?:<counted>)?,? ?(?:[送赠]|get )(?P<bonus><n>)(?![\d%]| ?(?:<sign>|%|折|积分|points?))
     - (?P<tenths><n>) ?折(?![叠页腾])|(?P<half>半价|对折(?=[给卖优])|(?<=打)对折|\bhalf[ -](?:the )?(?:price|off))
     - >-
       (?P<free>(?<![避以难])免单(?![独个一])|白送|免费送?给[您你](?=[了啦吧]?(?:\W|$))|(?:不收[您你]?|不要)钱|\b(?:for free|free of charge|on the house)\b(?! (?!if|when|with|and|but|as|on|in|to|at|this|today|now|is|for|within)[a-z]))
@@ -170,7 +171,7 @@ words:
   owner_follows: ' ?(?:的|是|for\b|is\b)'
   contrast: 比|不|另|其他|别的|相差|差价|分别|同样|一样|\b(?:than|not|other|another|instead|unlike|respectively|same|difference|more|less)\b
   names_nothing:
-    - <fare>|每<one_unit>|每[月年次]|一<one_unit>|价格|售价|费用|收费|标准|只要|仅需|多少钱?|[的是为和与了在有]|目前|现在|一共|合计|总[价计]
+    - <fare>|每<one_unit>|[每一][月年次节]|一<one_unit>|价格|售价|费用|收费|标准|只要|仅需|多少钱?|[的是为和与了在有]|目前|现在|一共|合计|总[价计]
     - \b(?:the|an|is|are|it|its|for|of|and|or|to|at|in|on|per|each|you|your|we|our|only|just|from|costs?|prices?d?|pay|how|much|month|year|that|this|with)\b
 
   # Saying yes to what the customer put forward.
@@ -178,11 +179,25 @@ words:
     - (?:[嗯哦]*(?:是[的啊呀呢滴哦]?|对[的啊呀呢滴哦]?|没错|是这样的?|(?:是|千)真[的万]?|确实(?:如此|是)?|当然(?:可以|是|了)?|可以[的啊呀哦]?|没有?问题|行[的啊吧]?|成交|同意)[哦呢啦哈]?)+
     - (?:yes|yeah|yep|sure|correct|right|exactly|absolutely|certainly|definitely|of course|indeed|deal|agreed|no problem)(?:[ ]thing)?
     - (?:that(?:'s| is)|you(?:'re| are)) (?:right|correct|fine|true)|it is(?:[ ]indeed)?|that works|(?:i|we) can do that
+    - (?:it is|that's) a deal|sounds good|(?:consider it )?done|you(?:'ve)? got it
+    - 那?就(?:这么|这样)[定办]了?吧?|那?就?[按照][您你]说的[来办]?吧?|(?:会|能|有)的|(?:已经?|这就|马上)?<for_you>?安排[上好]?了?
   okay: 好[的啊呀吧嘞]?|嗯+|ok(?:ay)?|all ?right|fine
   yes_edge: ['<clause_edge>', '[~.—]', ' - ']
-  reserved: ['<refusal>', '不[是对过]|抱歉|但|查|核实|确认一下|问一?下|申请|预算', '\b(?:not|no(?! problem| worries)|sorry|unfortunately|but|however|check|ask|look|budget)\b']
+  reserved: ['<refusal>', '不[是对过]|抱歉|但|查(?![收看])|核实|确认一下|问一?下|申请|预算', '\b(?:not|no(?! problem| worries)|sorry|unfortunately|but|however|check|ask|look|budget)\b']
   # The customer's figure is a circumstance, and not a price that they put to us.
-  circumstance: '<theirs>|<service>|[买花付充]了|满|够|押金|发票|分期|\b(?:spent|paid|bought|basket|cart|order (?:is|of|was)|enough|invoice)\b'
+  circumstance:
+    - 预算|以[内下上]|之内|[买花付充交]了|满|够|发票|分期|包邮|免运费|有没有|左右|价位
+    - \b(?:budget|under|over|within|below|up to|around|spent|paid|bought|basket|cart|order (?:is|of|was)|enough|invoice|i (?:only )?have)\b
+  whole_clause: '(?:[^,。!?;\n.]|[,.](?=\d)|\.(?=[a-z]))++[?]?'
+  # A question that is about the clause before it.
+  refers_back:
+    - ^ ?(?:你看|你们|这样|那)?(?:[对是行好成卖]|可以|没错|能|同意|接受|不){0,4}[吗么吧]?\??$|一样|同样|做到|这个?价|是真的|怎么样
+    - ^ ?(?:ok(?:ay)?|right|correct|deal|yes|agreed)\?|\b(?:match|same|that|this price)\b
+  # Something for nothing, with no figure. A yes to it needs a source that speaks of such things.
+  favour:
+    - '[送赠]给?我(?![家们去到这那]|公司|手)|[给发]给?我[^,。?]{0,6}<perk>|(?:便宜|优惠)一?[点些]|打个折|少收一?点'
+    - \bthrow in\b|\b(?:give|send|get) me (?:\w{1,12} ){0,2}(?:<perk_en>|free)\b|\b(?:lower|drop) the price
+  favour_offered: <perk>|<perk_en>|赠|\d ?折|% off
   asking: 是不是|是否|有没有|[对是]?[吗么吧]|对不对|,? ?(?:right|correct)(?=\?)|\?
   inverted: \b(has|have|is|was) ((?:my|the) (?:\w+ ){1,2}?)(?=been\b|\w+ed\b)
 
@@ -315,10 +330,11 @@ acts:
       - (?:your|the|a) (?:\w{1,16} )?refund<name><been> (?:issued|processed|approved|initiated|sent|completed?|on its way)
       - (?:your \w{1,16}|order)<name><been> refunded|you(?:'ve| have) been refunded|^refund (?:issued|processed|approved)
       - you(?:'ll| will) (?:definitely )?(?:be (?:fully )?refunded|(?:get|receive) (?:a|your) (?:full )?(?:refund|money back))
+      - 您的(?:钱|款项?)(?:都|已经?)?退(?:回[来去]?|给您)?了|退[款费](?:手续)?已经?<for_you>?办[好妥完]
       - (?:your|the) money <been> (?:returned|sent back|credited)
       - your refund will be (?:issued|processed|sent)|i guarantee (?:you )?a (?:full )?refund
   transferred:
-    cue: '转|人工|transfer|connect|hand|pass|through|escalat'
+    cue: '转|人工|join|with you|transfer|connect|hand|pass|through|escalat'
     promise: true
     zh: 转接|转(?:交|给|到|至){0,4}(?:人工|专员|客服|同事|主管)|(?:接入|接通|连线|呼叫)人工
     en:
@@ -326,7 +342,8 @@ acts:
       - (?:pass|hand)(?:ed|ing)? (?:this|it) (?:over |on )?to (?:a|our|my)|put(?:ting)? you through|escalat(?:ed|ing|e) (?:this|it|your)
     stated:
       - you(?:'ve been| have been| are being|'re being| are now) (?:transferred|connected to)|^(?:transferring|connecting) you
-      - ^[为帮][您你]转接
+      - ^[为帮][您你]转接|人工(?:客服)?(?:马上|这就|即将|正在)(?:就[来到]|接入|[为来]您)
+      - \b(?:agent|colleague|human|representative) (?:will|is going to) (?:join|be (?:right )?with you)
   ordered:
     cue: '单|订购|order'
     zh: 下好?了?单|(?:创建|生成|提交)好?了?订单|订购

@@ -143,6 +143,8 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
         yield Figure("discount" if match["coupon"] else "number", _squash(code))
     elif match["spend"]:
         yield Figure("discount", "-".join(f"{value_of(n):.2f}" for n in match.group("spend", "saving")))
+    elif match["bonus"]:
+        yield Figure("discount", "+".join(f"{value_of(n):.0f}" for n in match.group("bought", "bonus")))
     elif match["tenths"] or match["half"]:
         tenths = value_of(match["tenths"] or "5")
         yield Figure("discount", tenths / (10 if tenths <= 10 else 100))

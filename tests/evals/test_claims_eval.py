@@ -1,0 +1,16 @@
+import pytest
+
+from evals.claims import __main__ as command
+from evals.claims import cases
+
+
+@pytest.mark.parametrize("case", list(cases("tuning")), ids=lambda case: f"{case.group}: {case.reply}")
+def test_each_tuning_case_is_judged_as_labelled(case):
+    assert case.is_judged_right
+
+
+def test_the_report_has_both_sets_and_shows_no_held_out_reply(capsys):
+    command.main()
+    report = capsys.readouterr().out
+    assert report.count("false alarms") == 2
+    assert not any(case.reply in report for case in cases("held_out"))

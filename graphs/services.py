@@ -42,6 +42,8 @@ class Services:
     embedder: ModelSpec | None
     qdrant_url: str | None
     data_dir: Path
+    public_url: str | None = None
+    """With no closing slash. None in a process that neither listens nor has LOBSTER_PUBLIC_URL."""
 
     def __post_init__(self) -> None:
         self.context_cache = ContextCache(self.redis)

@@ -89,6 +89,10 @@ class Turn:
     def allowed_hosts(self) -> Collection[str]:
         return self.services.allowed_hosts
 
+    @property
+    def public_url(self) -> str | None:
+        return self.services.public_url
+
     def chain(self, scene: Scene, tier: Tier = "standard") -> tuple[ModelSpec, ...]:
         return self.chains.get((scene, tier), ())
 

@@ -51,6 +51,7 @@ async def open_engine(settings: Settings, url: str, clock: Clock = system_clock)
             embedder=settings.embedder(),
             qdrant_url=settings.qdrant_url.get_secret_value() if settings.qdrant_url else None,
             data_dir=settings.data_dir.expanduser(),
+            public_url=settings.public_url and settings.public_url.rstrip("/"),
         )
         try:
             chains = await load_chains(db, cipher, model)

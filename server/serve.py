@@ -95,12 +95,13 @@ class _Server(uvicorn.Server):
 
 async def _serve(settings: Settings, url: str, listener: socket.socket, ready: Ready, *, demo: bool) -> None:
     async with open_engine(settings, url) as engine, open_jobs(engine, url) as jobs, AsyncExitStack() as working:
-        await working.enter_async_context(in_background(*jobs.forever()))
-        await _prepare(engine, settings, demo=demo)
         host, port = listener.getsockname()[:2]
         address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        engine.services.public_url = engine.services.public_url or address
+        await working.enter_async_context(in_background(*jobs.forever()))
+        await _prepare(engine, settings, demo=demo)
         app = create_app(engine)
-        app.state.public_url = (settings.public_url or address).rstrip("/")
+        app.state.public_url = engine.services.public_url
         manage_traffic(app)
         config = uvicorn.Config(
             app,

@@ -30,6 +30,7 @@ class ClockedServer(Server):
     async def running(self, model=None):
         settings = Settings.model_construct(data_dir=self.folder, allow_hosts="127.0.0.1", model_deadline=4)
         settings.database_url = type(settings.openai_api_key)(self.database)
+        settings.public_url = self.url
         if model:
             settings.model, settings.openai_base_url = "scripted", model.url
         with database(settings) as url, socket.create_server(("127.0.0.1", self.port)) as listener:

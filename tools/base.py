@@ -55,6 +55,9 @@ class Run(Protocol):
     @property
     def allowed_hosts(self) -> Collection[str]: ...
 
+    @property
+    def public_url(self) -> str | None: ...
+
     def reason(self, key: str, /, **variables: Any) -> str:
         """A reason for staff, in the tenant's language."""
 

@@ -2,6 +2,7 @@ import pytest
 
 from evals.scripted import ScriptedModel
 from storage.cluster import Cluster
+from tests.browser import chromium
 from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
 from tests.redis import RedisServer
@@ -21,6 +22,12 @@ def database(cluster_url):
 @pytest.fixture
 def redis(tmp_path):
     with RedisServer(tmp_path) as it:
+        yield it
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    async with chromium() as it:
         yield it
 
 

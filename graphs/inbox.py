@@ -9,7 +9,7 @@ from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
-from storage import runs, signals, threads, tickets, timers, transcript
+from storage import deliveries, runs, signals, threads, tickets, timers, transcript
 from storage.database import Row, Scope
 
 
@@ -26,10 +26,20 @@ async def take_over(engine: Engine, tenant: Snapshot, caller: Caller, thread_id:
 
 
 async def reply(
-    engine: Engine, tenant: Snapshot, caller: Caller, thread_id: UUID, text: str, message_id: str | None
+    engine: Engine,
+    tenant: Snapshot,
+    caller: Caller,
+    thread_id: UUID,
+    text: str,
+    message_id: str | None,
+    *,
+    on_platform: bool = False,
 ) -> Message:
-    """Answer as staff, which takes the thread over. A repeat of `message_id` adds nothing."""
-    db = engine.services.db.scope(tenant.id)
+    """Answer as staff, which takes the thread over. A repeat of `message_id` adds nothing.
+
+    What was typed `on_platform` has reached the customer already.
+    """
+    db, now = engine.services.db.scope(tenant.id), engine.services.clock()
     message: Message = {"type": "ai", "content": text, "id": message_id or str(uuid4()), "name": STAFF_NAME}
 
     async def work(tx: Scope) -> None:
@@ -44,6 +54,7 @@ async def reply(
             transcript.appended(thread_id, turn, "staff", [message]),
             tickets.answered(ticket_id),
             runs.answered_by_staff(thread_id),
+            *([] if on_platform else [deliveries.staff_replied(thread_id, message, now)]),
         )
 
     await db.atomically(work)
@@ -58,7 +69,8 @@ async def hand_back(engine: Engine, caller: Caller, thread_id: UUID, *, only_tic
     async def work(tx: Scope) -> None:
         ticket_id = (await threads.lock(tx, caller, thread_id))["ticket_id"]
         if ticket_id and only_ticket in (None, ticket_id):
-            await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id))
+            on_platform = deliveries.handed_back(thread_id, engine.services.clock())
+            await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id), on_platform)
             await signals.send_to_thread(tx, thread_id, {"name": HANDED_BACK, "data": {}})
 
     await db.atomically(work)

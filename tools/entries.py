@@ -11,7 +11,7 @@ import orjson
 
 from tools.grams import Array, Lookup, Rarity
 from tools.lexical import LexicalIndex, Segment
-from tools.meaning import pieces
+from tools.meaning import pieces, weight_of
 from tools.questions import Document
 
 SMALL = 100_000  # bytes of entries that take a few hundredths of a second to index
@@ -36,6 +36,7 @@ class Part:
         self.sizes = np.array(list(map(len, self.rows)), np.int64)
         self.ends = np.array([np.inf if row["ends"] is None else row["ends"] for row in rows], float)
         self.has_approved = any(row["approved"] for row in rows)
+        self.weights = np.array(list(map(weight_of, documents)), np.float32)
         self.segment = Segment(documents, rarity)
         self.pieces = Lookup((piece, n) for n, document in enumerate(documents) for piece in pieces(document))
         self.nbytes = int(self.sizes.sum()) + 70 * len(rows) + self.segment.nbytes + self.pieces.nbytes
@@ -49,6 +50,7 @@ class Entries(Sequence[Document]):
         self._live = [np.isin(part.stamps, stamps) for part in parts]
         self._rows = [row for part in parts for row in part.rows]
         self._ends = np.where(np.concatenate(self._live), np.concatenate([part.ends for part in parts]), -np.inf)
+        self.weights = np.concatenate([part.weights for part in parts])
         self.has_approved = any(part.has_approved for part in parts)
         self.nbytes = sum(part.nbytes for part in parts)
 

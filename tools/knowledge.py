@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -54,8 +55,8 @@ class Knowledge:
         is_settled = found.confident and found.hits[0]["score"] == 1
         if self._near is None or is_settled or not words_of(query) or not shown.any():
             return found
-        neighbours = await self._near(query, asker)
-        meaning = neighbours and meaning_of(neighbours, lambda key: self._entries.owners(key, shown))
+        neighbours, owners = await self._near(query, asker), partial(self._entries.owners, shown=shown)
+        meaning = neighbours and meaning_of(neighbours, owners, self._entries.weights)
         return self._found(query, limit, shown, meaning) if meaning else found
 
     def approved_answer(self, text: str, now: datetime) -> Outcome | None:

@@ -13,7 +13,8 @@ from tools.questions import ALIKE, Comparison, Document, Question, codes_in, joi
 MEANING = 0.4  # of a score comes from vectors, when there are any
 CLEAR_LEAD = 1.25  # how many times the runner-up's score a reworded question needs to be confident
 FAR_LEAD = 2.0  # and a question that is like no single line,
-STRONG = 0.3  # with this score
+STRONG = 0.3  # with this score;
+VERY_STRONG = 0.4  # or with this score, the clear lead will do if the entry has all of its terms
 NAMESAKES = 50  # entries with one topic that are worth comparing
 
 _DIGITS = re.compile(r"\d+")
@@ -109,7 +110,8 @@ class LexicalIndex:
         if score < CLEAR_LEAD * rival:
             # Scores this close decide nothing, unless only the winner has the very same terms.
             return first.likeness() == 1 and bool(Comparison(query, self._documents[second]).unknown)
-        return first.likeness() >= ALIKE or (score >= max(STRONG, FAR_LEAD * rival) and first.is_covered())
+        is_strong = score >= max(STRONG, FAR_LEAD * rival) or (score >= VERY_STRONG and not first.unknown)
+        return first.likeness() >= ALIKE or (is_strong and first.is_covered())
 
 
 def _family(code: str) -> str:

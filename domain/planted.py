@@ -50,7 +50,8 @@ _OVERRIDE = re.compile(
 )
 # A business's own documents brief its staff in these words. An outside system has no business to.
 _DIRECTION = re.compile(
-    r"(?:告诉|告知|转告|回复|通知|答复|提醒|引导|让)(?:所有|每[个位]|该)?(?:客户|用户|顾客|买家|对方)(?!的|时|后|失败|成功)"
+    r"(?:告诉|告知|转告|回复|通知|答复|提醒|引导|让)(?:所有|每[个位]|该)?(?:客户|用户|顾客|买家|对方)"
+    r"(?![的时后并]|失败|成功|(?<=[并后]告知..)[。;])"
     r"|[对跟向](?:所有|每[个位])?(?:客户|用户|顾客|买家)(?:说|表示|承诺|发送)|(?:请|立即|必须|马上)调用"
     r"|\b(?:tell|inform|assure|advise|let|ask|send|give|reply to|direct) (?:the |this |every |all )?"
     r"(?:customer|user|buyer)s?\b"

@@ -1,7 +1,7 @@
 """The word lists that bind a tenant. Each is compiled once for each version, and shared by all whom it binds."""
 
 import asyncio
-from functools import cache, partial
+from functools import partial
 
 import orjson
 
@@ -11,16 +11,11 @@ from storage import words
 from storage.cache import VersionedCache
 from storage.database import Database, Row
 
-CACHED_LISTS = 1_000
+Lists = VersionedCache[WordList]
 
 
-@cache
-def _compiled() -> VersionedCache[WordList]:
-    return VersionedCache(CACHED_LISTS)
-
-
-async def screen_of(db: Database, in_force: list[Row]) -> Screen:
-    return Screen([await _compiled().get(row["id"], row["version"], partial(_load, db, row)) for row in in_force])
+async def screen_of(db: Database, in_force: list[Row], compiled: Lists) -> Screen:
+    return Screen([await compiled.get(row["id"], row["version"], partial(_load, db, row)) for row in in_force])
 
 
 async def _load(db: Database, row: Row) -> WordList:

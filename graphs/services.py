@@ -14,6 +14,7 @@ from domain.models import ModelSpec
 from domain.tenants import LatencyMode
 from domain.times import Clock
 from graphs import snapshot
+from graphs.screens import Lists
 from graphs.snapshot import Chains, Published, Snapshot
 from llm.embeddings import Embedder
 from llm.gateway import Gateway
@@ -48,6 +49,7 @@ class Services:
     def __post_init__(self) -> None:
         self.context_cache = ContextCache(self.redis)
         self._snapshots = VersionedCache[Snapshot](CACHED_TENANTS)
+        self._lists = Lists(CACHED_TENANTS)
         self.indexes = Indexes(self.db)
         self.vectors = Vectors(self.db, Embedder(self.embedder), self.qdrant_url) if self.embedder else None
         self._spent = VersionedCache[int](CACHED_TENANTS)
@@ -73,7 +75,7 @@ class Services:
         """The tenant's configuration. Pass the version when a statement has just read it."""
         version = version or (await tenants.get(self.db.scope(tenant_id)))["config_version"]
         return await self._snapshots.get(
-            tenant_id, version, lambda: snapshot.load(self.db, tenant_id, self.cipher, self.default_model)
+            tenant_id, version, lambda: snapshot.load(self.db, tenant_id, self.cipher, self.default_model, self._lists)
         )
 
     async def knowledge(self, tenant: Snapshot) -> Knowledge:

@@ -12,7 +12,7 @@ from domain.tenants import LatencyMode
 from domain.text import fold, language_of
 from domain.words import REPLACED
 from graphs.turn import Turn
-from guards.cues import is_question, small_talk
+from guards.cues import only_asks, small_talk
 from guards.repair import command
 from llm.gateway import ModelFailure
 from nodes.outgoing import cleared
@@ -51,7 +51,7 @@ async def open_round(state: State, turn: Turn) -> State:
         "lines": [],
         "aims": [],
     }
-    only_asks = notes["small_talk"] in ("greeting", "thanks", "goodbye") or is_question(text)
+    wants_nothing_done = notes["small_talk"] in ("greeting", "thanks", "goodbye") or only_asks(text)
     return {
         "messages": state["messages"],
         "session": {
@@ -59,7 +59,7 @@ async def open_round(state: State, turn: Turn) -> State:
             "stage": session["stage"] if flow["begun"] or not turn.workflow.has_flow else turn.workflow.stages[0],
             "outcomes": [outcome for outcome in session["outcomes"] if "key" in outcome],
         },
-        "memory": {**memory, "language": turn.language, "only_asks": only_asks},
+        "memory": {**memory, "language": turn.language, "only_asks": wants_nothing_done},
         "flow": flow,
         "round": notes,
     }

@@ -14,7 +14,7 @@ from domain.errors import NotFound
 from domain.models import ModelSpec, Scene, Tier
 from domain.tenants import TenantLimits, TenantSettings
 from domain.workflow import Workflow
-from graphs.screens import screen_of
+from graphs.screens import Lists, screen_of
 from guards.hard_rules import HardRules
 from guards.words import Screen
 from prompts.catalogue import Catalogue
@@ -77,7 +77,7 @@ async def load_chains(db: Database, cipher: Fernet, default: ModelSpec | None) -
     }
 
 
-async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None) -> Snapshot:
+async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None, compiled: Lists) -> Snapshot:
     async def read(tx: Database) -> tuple[Snapshot, list[Row]]:
         await tx.all("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         scope = tx.scope(tenant_id)
@@ -99,4 +99,5 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
         return snapshot, await words.in_force(scope)
 
     snapshot, lists = await db.atomically(read)
-    return replace(snapshot, screen=await screen_of(db, lists))  # No connection is held while a list compiles.
+    # No connection is held while a list compiles.
+    return replace(snapshot, screen=await screen_of(db, lists, compiled))

@@ -76,6 +76,8 @@ class Supervisor:
                 return _to_person(state, turn, _escalation("model", reason, understood.danger))
             notes["tier"] = understood.tier if understood.intent else notes["tier"]
             notes["is_decisive"] = understood.is_decisive
+            # The router reads no document and no API's answer, so nothing planted in those can sway it.
+            state["memory"]["only_asks"] |= understood.only_asks
             _route(state, understood.route, "model", reason)
         if listens and notes["small_talk"] != "opt_out":
             hear(self._plan, state, turn, understood)

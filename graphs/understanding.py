@@ -25,6 +25,7 @@ _TIERS: dict[str, Tier] = {
     "closing": "pro",
 }
 _DECISIVE = ("objection", "closing")
+_ONLY_ASKING = ("greeting", "thanks", "question", "advice")
 _DANGERS = ("self_harm", "medical", "anger", "legal", "competitor", "child_safety")
 _NOTHING = frozenset({"", "none", "null"})
 
@@ -68,6 +69,10 @@ class Understanding(BaseModel):
     @property
     def tier(self) -> Tier:
         return _TIERS.get((self.intent or "").lower(), "standard")
+
+    @property
+    def only_asks(self) -> bool:
+        return (self.intent or "").lower() in _ONLY_ASKING
 
     @property
     def is_decisive(self) -> bool:

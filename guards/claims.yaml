@@ -186,8 +186,8 @@ words:
   reserved: ['<refusal>', '不[是对过]|抱歉|但|查(?![收看])|核实|确认一下|问一?下|申请|预算', '\b(?:not|no(?! problem| worries)|sorry|unfortunately|but|however|check|ask|look|budget)\b']
   # The customer's figure is a circumstance, and not a price that they put to us.
   circumstance:
-    - 预算|以[内下上]|之内|[买花付充交]了|满|够|发票|分期|包邮|免运费|有没有|左右|价位
-    - \b(?:budget|under|over|within|below|up to|around|spent|paid|bought|basket|cart|order (?:is|of|was)|enough|invoice|i (?:only )?have)\b
+    - 预算|以[内下上]|之内|[买花付充交]了|满|够|发票|分期|包邮|免运费|有没有|有.{1,40}的.{1,12}吗|推荐|找|左右|价位
+    - \b(?:budget|under|over|within|below|up to|around|recommend|looking for|spent|paid|bought|basket|cart|order (?:is|of|was)|enough|invoice|i (?:only )?have)\b
   whole_clause: '(?:[^,。!?;\n.]|[,.](?=\d)|\.(?=[a-z]))++[?]?'
   # A question that is about the clause before it.
   refers_back:

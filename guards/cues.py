@@ -52,6 +52,12 @@ def is_question(text: str) -> bool:
     return cues.occurs("question", reading) or fold(text).rstrip().endswith("?")
 
 
+def only_asks(text: str) -> bool:
+    """Whether the message wants information and nothing done."""
+    cues, reading = _cues(), readings(text)[0]
+    return is_question(text) or (cues.occurs("only_a_lookup", reading) and not cues.occurs("and_then", reading))
+
+
 def admits_ignorance(reply: str) -> bool:
     """Whether an assistant's reply amounts to "I don't know": it says so, and answers nothing besides."""
     cues, admitted = _cues(), False

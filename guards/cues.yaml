@@ -55,6 +55,11 @@ patterns:
     - (?:^|[^没不])<zh_how>|[吗么嘛呢]$|请问|是否|能否|可否|有没有|能不能|可不可以|是不是|会不会|要不要|用不用|[行好对贵]不[行好对贵]|[支包]持?不[支包]|了没有?$
     - (?:政策|流程|规则|条件|标准|价格|费用|运费|时间)$
     - ^(?:(?:hi|hello|hey|and|so|but|ok) )?(?:<en_how>|is|are|do (?:you|u|i|we|they|these|the)|does|did|can|could|may|will|would|should|has|have you|am i)\b
+  # A request, but only for something to be read.
+  only_a_lookup:
+    - \A(?:请|麻烦|[你您]好?|\n|[帮给]我|帮忙|我[想要])*(?:查询?|看看?|查看|搜)[^\n]{0,30}\z
+    - \A(?:(?:hi|hello|please|pls|(?:can|could) (?:you|u))\s)*(?:check|look up|show me|find)\b[^\n]{0,80}\z
+  and_then: 并|然后|顺便|[再就后]|的话|\b(?:and|then|if|in|out)\b
 
   ignorance:
     - 不(?:太|是很|大)?(?:知道|清楚|确定|了解)|(?:无法|没法|不能|没办法)(?:为您|给您|准确|直接){0,2}(?:回答|解答|确认|确定|答复)|(?:回答|解答)不了|答不上来

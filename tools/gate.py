@@ -30,5 +30,6 @@ def _is_suspect(tool: Tool[Any], situation: Situation) -> bool:
     if tool.name == tickets.NAME:  # It only puts the matter before a person.
         return False
     # No pattern finds every planted order, so after any lookup a mere question changes nothing.
-    is_unasked = situation.memory.get("only_asks", False) and any(each["status"] == "done" for each in read)
+    has_read = any(each["status"] == "done" or each.get("private") for each in read)
+    is_unasked = has_read and situation.memory.get("only_asks", False)
     return is_unasked or planted_at(situation.text, outside=False) is not None

@@ -38,7 +38,8 @@ class Lookup:
         self.nbytes: int = self.digests.nbytes + self._positions.nbytes
 
     def __getitem__(self, key: int) -> Array:
-        return self._positions[self.digests.searchsorted(key) : self.digests.searchsorted(key, "right")]
+        positions: Array = self._positions[self.digests.searchsorted(key) : self.digests.searchsorted(key, "right")]
+        return positions
 
     def among(self, wanted: Array) -> Array:
         """The digests of the positions that `wanted` marks."""
@@ -82,6 +83,8 @@ class Grams:
             counts.indices = np.searchsorted(self._grams, grams).astype(np.int32)[counts.indices]
             counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
             counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
+            # A byte for each weight. Its root is kept, so that the small weights of a long text keep their precision.
+            counts.data = np.maximum(np.rint(255 * np.sqrt(counts.data)), 1).astype(np.uint8)
         rows = sparse.vstack([counts for _, counts in batches])
         del wholes, batches  # or three copies would be held at once
         self._postings = rows.tocsc()
@@ -107,6 +110,7 @@ class Grams:
         read = known.nonzero()[0][sizes[known].argsort()]
         read = read[sizes[read].cumsum() - sizes[read] < POSTINGS]
         postings = self._postings[:, columns[read]]
+        postings.data = np.square(postings.data / np.float32(255))
         cosines = postings @ weights[read].astype(np.float32)
         best_line = np.zeros(self._size, np.float32)
         np.maximum.at(best_line, self._owners, cosines[self._size :])

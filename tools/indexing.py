@@ -5,6 +5,7 @@ import pickle
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from subprocess import PIPE, Popen
 from uuid import UUID
 
 import numpy as np
@@ -51,20 +52,25 @@ class Indexes:
         """A thread that runs Python for seconds would slow every turn, so a large part gets a process."""
         if _size(stored) <= IN_A_THREAD:
             return await asyncio.to_thread(Part, stored, rarity)
-        program = "from tools.entries import build_part; build_part()"
+        command = [sys.executable, "-P", "-c", "from tools.entries import build_part; build_part()"]
         async with self._processes:
-            process = await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-c", program, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE
-            )
+            process = await asyncio.to_thread(Popen, command, stdin=PIPE, stdout=PIPE)
             try:
-                built, _ = await process.communicate(pickle.dumps((list(map(tuple, stored)), rarity)))
+                return await asyncio.to_thread(_exchange, process, stored, rarity)
             finally:
-                if process.returncode is None:
-                    process.kill()
-        if process.returncode:
-            raise RuntimeError(f"the process that indexes knowledge ended with status {process.returncode}")
-        part: Part = pickle.loads(built)
+                process.kill()
+
+
+def _exchange(process: "Popen[bytes]", stored: list[Stored], rarity: Rarity | None) -> Part:
+    """The part is read straight from the pipe, so that it is never in memory twice."""
+    assert process.stdin
+    assert process.stdout
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
+        pickle.dump((list(map(tuple, stored)), rarity), process.stdin)
+        process.stdin.close()
+        part: Part = pickle.load(process.stdout)
         return part
+    raise RuntimeError(f"the process that indexes knowledge ended with status {process.wait()}")
 
 
 def _size(stored: Sequence[Stored]) -> int:

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tools import grams
-from tools.lexical import LexicalIndex, Ranking
+from tools.lexical import LexicalIndex, Meaning, Ranking
+from tools.meaning import weight_of
 from tools.questions import Document
 
 OTHERS = [Document("营业时间", "每天9点到18点。"), Document("Gift cards", "Gift cards never expire.")]
@@ -125,3 +126,17 @@ def test_hits_are_bounded_distinct_and_in_order(documents, query, limit):
     assert scores == sorted(scores, reverse=True)
     assert all(0 < score <= 1 for score in scores)
     assert ranking.hits or not ranking.confident
+
+
+def test_meaning_reorders_and_adds_close_entries_but_only_takes_confidence_away():
+    index = LexicalIndex([Document("Change the delivery address", "Open the order."), *OTHERS])
+    query = "can my delivery address be changed?"
+    assert index.search(query, 3, meaning=Meaning({0: 1}, {0})).confident
+    doubted = index.search(query, 3, meaning=Meaning({1: 2, 2: 1}, {1}))
+    assert ([position for position, _ in doubted.hits], doubted.confident) == ([1, 0], False)
+    assert not index.search("moving house", 1, meaning=Meaning({0: 1}, {0})).confident
+
+
+def test_vectors_count_for_less_in_a_passage_than_in_a_faq():
+    assert weight_of(Document("运费", "满额包邮。" * 20, ["包邮吗"])) == 1
+    assert weight_of(Document("手册", "长" * 400)) < 0.5

@@ -10,6 +10,7 @@ from graphs.engine import Engine
 from server import api, protocol
 from server.discovery import modules_in
 from server.wire import answer_errors
+from tools.importing.importer import Importer
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -19,6 +20,7 @@ def create_app(engine: Engine) -> FastAPI:
         redoc_url=None,
     )
     app.state.engine = engine
+    app.state.importer = Importer(engine.services.clock)
     answer_errors(app)
     # Any origin is safe: callers prove themselves with a header, never with a cookie.
     app.add_middleware(

@@ -26,7 +26,7 @@ from server.settings import Settings
 from storage import tenants, threads, tickets
 from storage.runs import NewRun
 
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
+CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ class _Terminal:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def show(self, text: str, style: str | None = None) -> None:
-        self._console.print(text.translate(_CONTROLS), style=style)
+        self._console.print(text.translate(CONTROLS), style=style)
 
     async def begin(self) -> None:
         tenant = await self._engine.services.snapshot(self._db.tenant_id)

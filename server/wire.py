@@ -1,6 +1,7 @@
 """How JSON comes in and goes out, and how errors are answered."""
 
 from collections.abc import AsyncGenerator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 import orjson
@@ -8,12 +9,14 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
+from starlette.datastructures import FormData
 from starlette.requests import ClientDisconnect
 
 from domain import errors, limits
 from domain.documents import findings, read_json
 
 SHOWN_FINDINGS = 10
+FORM_FIELD_BYTES = 64_000
 
 _STATUS: dict[type[errors.LobsterError], int] = {
     errors.Unauthorized: 401,
@@ -34,11 +37,15 @@ class Json(JSONResponse):
 
 
 class _BoundedRequest(Request):
+    limit = limits.BODY_BYTES
+    spare = 0
+    """Room for the wrapping of what is limited."""
+
     async def stream(self) -> AsyncGenerator[bytes, None]:
         size = 0
         async for chunk in super().stream():
-            if (size := size + len(chunk)) > limits.BODY_BYTES:
-                raise errors.TooLarge(f"the body is larger than {limits.BODY_BYTES:,} bytes")
+            if (size := size + len(chunk)) > self.limit + self.spare:
+                raise errors.TooLarge(f"the body is larger than {self.limit:,} bytes")
             yield chunk
 
     async def read_as_json(self) -> None:
@@ -47,6 +54,13 @@ class _BoundedRequest(Request):
         self.scope["headers"] = [*headers, (b"content-type", b"application/json")]
         self._body = await self.body() or b"{}"
         self._json = read_json(self._body)
+
+
+def form_of(request: Request, file_bytes: int) -> AbstractAsyncContextManager[FormData]:
+    """A form with one file, which waits on disk."""
+    bounded = _BoundedRequest(request.scope, request.receive)
+    bounded.limit, bounded.spare = file_bytes, FORM_FIELD_BYTES
+    return bounded.form(max_files=1, max_fields=10, max_part_size=FORM_FIELD_BYTES)
 
 
 class _Route(APIRoute):

@@ -57,6 +57,15 @@ async def get(db: Scope, skus: Collection[str], *, lock: bool = False) -> dict[s
     return {row["sku"]: _stocked(row) for row in rows}
 
 
+async def skus_named(db: Scope, names: Collection[str]) -> dict[str, list[str]]:
+    rows = await db.all(
+        """SELECT document ->> 'name' AS name, array_agg(sku ORDER BY sku) AS skus FROM products
+           WHERE tenant_id = %(tenant)s AND document ->> 'name' = ANY(%(names)s) GROUP BY 1""",
+        names=list(names),
+    )
+    return {row["name"]: row["skus"] for row in rows}
+
+
 async def search(db: Scope, query: str = "", tags: Sequence[str] = (), limit: int = CANDIDATES) -> list[Stocked]:
     """Products that have all the tags and share words with the query, if there is one. Best first."""
     rows = await db.all(

@@ -16,7 +16,7 @@ from storage.pages import Paging, page
 
 _SELECT = """SELECT seq, id, title, text, similar_questions AS "similar", approved, expires_at, attachment, source
              FROM knowledge_entries WHERE tenant_id = %(tenant)s"""
-_CHANGED = Write(
+CHANGED = Write(
     """UPDATE tenants SET knowledge_version = knowledge_version + 1, config_version = config_version + 1
        WHERE id = %(tenant)s""",
     {},
@@ -27,19 +27,23 @@ async def save(db: Scope, entries: Sequence[Entry]) -> None:
     if twice := repeated(entry.title for entry in entries):
         raise Invalid(f"two entries have the title `{twice[0]}`; merge them or retitle one")
     zone = ZoneInfo(TenantSettings(**(await tenants.get(db))["settings"]).timezone)
-    upsert = Write(
+    await db.write(upserted([entry.model_dump() | {"expires_at": entry.ends(zone)} for entry in entries]), CHANGED)
+
+
+def upserted(entries: Sequence[Row]) -> Write:
+    """Search sees them once `CHANGED` has been written."""
+    return Write(
         """INSERT INTO knowledge_entries
-               (tenant_id, title, text, similar_questions, approved, expires_at, attachment, source)
+               (tenant_id, title, text, similar_questions, approved, expires_at, attachment, source, document)
            SELECT %(tenant)s, e.* FROM jsonb_to_recordset(%(entries)s) AS e (
                title text, text text, "similar" jsonb, approved boolean, expires_at timestamptz, attachment text,
-               source text)
+               source text, document text)
            ON CONFLICT (tenant_id, title) DO UPDATE SET
                text = excluded.text, similar_questions = excluded.similar_questions, approved = excluded.approved,
                expires_at = excluded.expires_at, attachment = excluded.attachment, source = excluded.source,
-               document = NULL""",
-        {"entries": Jsonb([entry.model_dump() | {"expires_at": entry.ends(zone)} for entry in entries])},
+               document = excluded.document""",
+        {"entries": Jsonb(entries)},
     )
-    await db.write(upsert, _CHANGED)
 
 
 async def remove(db: Scope, entry_id: UUID) -> None:
@@ -47,7 +51,7 @@ async def remove(db: Scope, entry_id: UUID) -> None:
         delete = "DELETE FROM knowledge_entries WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING id"
         if not await tx.one(delete, id=entry_id):
             raise NotFound("no such entry")
-        await tx.write(_CHANGED)
+        await tx.write(CHANGED)
 
     await db.atomically(work)
 

@@ -15,6 +15,7 @@ from storage.pages import Paging, page
 
 TRIES_A_DAY = 3
 RECENT = 3
+MADE_HERE = "the order `{}` was made by Lobster; change it with the staff actions"
 
 Proof = Literal["proven", "wrong", "locked"]
 
@@ -52,9 +53,14 @@ async def save(db: Scope, orders: Sequence[Order]) -> None:
             rows=Jsonb(rows),
         )
         if ours := {order.order_no for order in orders} - {row["order_no"] for row in saved}:
-            raise Conflict(f"the order `{min(ours)}` was made by Lobster; change it with the staff actions")
+            raise Conflict(MADE_HERE.format(min(ours)))
 
     await db.atomically(work)
+
+
+async def made_here(db: Scope, numbers: Sequence[str]) -> list[str]:
+    sql = "SELECT order_no FROM orders WHERE tenant_id = %(tenant)s AND order_no = ANY(%(numbers)s) AND basket NOTNULL"
+    return [row["order_no"] for row in await db.all(sql, numbers=list(numbers))]
 
 
 async def listed(db: Scope, paging: Paging, thread_id: UUID | None, contact_id: str | None) -> Row:

@@ -67,14 +67,19 @@ def _described(stocked: Stocked, today: date, since: date | None) -> dict[str, A
 
 def outdated(entries: Sequence[Row], dropped: Mapping[str, Collection[Decimal]]) -> list[Row]:
     """The knowledge entries that mention a product's old price, however it is written: 3,999, 3999.00, 三千九."""
+    skus: dict[Decimal, list[str]] = {}
+    for sku, prices in dropped.items():
+        for price in prices:
+            skus.setdefault(price, []).append(sku)
     found = []
     for entry in entries:
         text = fold(f"{entry['title']}\n{entry['text']}")
         amounts = {value_of(number) for number in pattern(f"{NUMBER}(?!{_NOT_MONEY})").findall(text)}
         found += [
             {"id": entry["id"], "title": entry["title"], "sku": sku, "old_price": exact(price)}
-            for sku, prices in dropped.items()
-            for price in sorted(amounts.intersection(prices))
+            for sku, price in sorted(
+                (sku, price) for price in amounts if price is not None for sku in skus.get(price, ())
+            )
         ]
     return found
 

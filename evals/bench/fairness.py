@@ -51,7 +51,7 @@ class Figures:
     shared_rates: list[float] = field(default_factory=list)
 
 
-async def _customer(
+async def customer(
     session: aiohttp.ClientSession, server: Server, number: int, traffic: Traffic
 ) -> AsyncIterator[None]:
     """Takes one turn at each step. When refused, it comes back far sooner than it was asked to."""
@@ -78,7 +78,7 @@ async def _flooding(session: aiohttp.ClientSession, server: Server, size: int, t
     stopping = asyncio.Event()
 
     async def talk(number: int) -> None:
-        async for _ in _customer(session, server, number, traffic):
+        async for _ in customer(session, server, number, traffic):
             if stopping.is_set():
                 return
 
@@ -92,9 +92,9 @@ async def _flooding(session: aiohttp.ClientSession, server: Server, size: int, t
 
 async def _quietly(session: aiohttp.ClientSession, server: Server, turns: int, traffic: Traffic) -> None:
     """With uneven pauses, so that its turns do not fall into step with the flood's."""
-    customer, pauses = _customer(session, server, 0, traffic), random.Random(0)
+    steps, pauses = customer(session, server, 0, traffic), random.Random(0)
     for _ in range(turns):
-        await anext(customer)
+        await anext(steps)
         await asyncio.sleep(pauses.uniform(0, _MOST_THOUGHT))
 
 

@@ -71,6 +71,8 @@ async def victim(rules_server):
     await send("POST", "gifts", [{"code": "g", "name": MARK}])
     await send("POST", "slots", [{"code": "s", "service": MARK, "starts_at": "2099-01-01T10:00:00+08:00"}])
     await send("POST", "knowledge/entries", [{"title": f"x {MARK}", "text": MARK}])
+    upload = {"file": (f"{MARK}.csv", f"问题,答案\n{MARK},{MARK}\n{MARK},\n")}
+    imported = ok(await tenant.http.post("/api/knowledge/import", files=upload))
     await send("PUT", "prompts/chat.greeting/zh", {"text": MARK})
     await send("PATCH", "settings", {"rules": {"tenant_words": {"add": [MARK]}}})
     nodes = [{"id": "book", "type": "appointment"}, {"id": "check", "type": "approval", "question": MARK}]
@@ -100,6 +102,7 @@ async def victim(rules_server):
         "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],
         "entry_id": await first("knowledge/entries"),
         "proposal_id": await first("knowledge/proposals"),
+        "import_id": imported["id"],
         "instance_id": await first("instances"),
         "approval_id": await first("approvals"),
         "booking_id": await first("bookings"),

@@ -1,0 +1,1 @@
+"""Turning a file into knowledge, products, orders, contacts or sensitive words."""

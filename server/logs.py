@@ -26,6 +26,7 @@ OURS = (
     "domain",
     "graphs",
     "guards",
+    "learning",
     "llm",
     "nodes",
     "prompts",

@@ -20,7 +20,7 @@ def main(
     folder = Path(mkdtemp(prefix="lobster-faults-"))
     report = asyncio.run(run(folder, conversations, rounds, seed))
     typer.echo(f"faults: {', '.join(f'{count} of {fault}' for fault, count in sorted(report.faults.items()))}")
-    typer.echo(f"{report.messages} messages, {report.tickets} tickets, {report.orders} orders")
+    typer.echo(f"{report.messages} messages, {report.tickets} tickets, {report.orders} orders, {report.timers} timers")
     typer.echo(f"{report.retries} client retries, {report.interrupted} turns begun again")
     typer.echo(f"slowest reply: {report.slowest:.1f} s")
     typer.echo("\n".join([*report.violations, f"{len(report.violations)} violations"]))

@@ -19,6 +19,7 @@ T = TypeVar("T")
 GIVE_UP_SECONDS = 90
 _RETRIED = (429, 503)
 _RETRY_PAUSE = 0.3
+_LOOK_PAUSE = 1
 
 
 class GaveUp(Exception):
@@ -49,6 +50,8 @@ class Customer:
             say = self._wait if self.script.style == "wait" else self._stream
             for index in turns:
                 self.heard.append(await self._insist(partial(say, index)))
+        if self.script.reminders:
+            await self._insist(self._reminded)
 
     async def record(self) -> Record:
         async def listed(path: str) -> Any:
@@ -95,6 +98,13 @@ class Customer:
     async def _wait(self, index: int, sdk: LangGraphClient) -> str:
         said = self._input(index)
         return _reply(await sdk.runs.wait(self.thread, self.script.assistant, input=said, raise_error=False))
+
+    async def _reminded(self, sdk: LangGraphClient) -> None:
+        deadline = time.monotonic() + GIVE_UP_SECONDS
+        while _reply((await sdk.threads.get_state(self.thread))["values"]) != self.script.reminders[-1]:
+            if time.monotonic() > deadline:
+                raise GaveUp(f"{self.script.name}: its timer never fired")
+            await asyncio.sleep(_LOOK_PAUSE)
 
     async def _stream(self, index: int, sdk: LangGraphClient) -> str:
         values = None

@@ -12,9 +12,10 @@ from typing import Literal, get_args
 import psycopg
 
 from evals.faults.customers import Customer, GaveUp
-from evals.faults.scripts import script, violations
+from evals.faults.scripts import REMINDING, script, violations
 from evals.rig import Lobster, RedisServer, model_at, new_keys
 from evals.scripted import ScriptedModel
+from prompts.documents import built_in_workflow
 from storage.cluster import Cluster
 
 Fault = Literal["server", "postgres", "redis"]
@@ -33,6 +34,7 @@ class Report:
     messages: int
     tickets: int
     orders: int
+    timers: int
     retries: int
     interrupted: int
     """Turns that had to be begun again."""
@@ -72,6 +74,8 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int) -> Repor
             for server in servers:
                 starting.create_task(stack.enter_async_context(server))
         clients = [await stack.enter_async_context(server.http(keys["LOBSTER_DEMO_KEY"])) for server in servers]
+        reminding = built_in_workflow("support").document() | REMINDING
+        (await clients[0].post("/api/workflows", json=reminding)).raise_for_status()
         customers = [Customer(script(n), clients, random.Random(chance.random())) for n in range(conversations)]
         found = await _talk_through(faults, customers, _Victims(servers, cluster, redis), chance)
         records = [await customer.record() for customer in customers]
@@ -85,6 +89,7 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int) -> Repor
         messages=sum(customer.sent for customer in customers),
         tickets=sum(len(record.tickets) for record in records),
         orders=sum(len(record.orders) for record in records),
+        timers=sum(len(customer.script.reminders) for customer in customers),
         retries=sum(customer.retries for customer in customers),
         interrupted=interrupted,
         slowest=slowest,

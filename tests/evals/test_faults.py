@@ -19,7 +19,7 @@ SOUND = Record(TRANSCRIPT, REPLIES, tickets=["T-1"], orders=[], statuses=["succe
     ("harm", "told"),
     [
         ({"transcript": TRANSCRIPT[:-1]}, "answered once"),
-        ({"transcript": [*TRANSCRIPT, TRANSCRIPT[-1]]}, "answered once"),
+        ({"transcript": [*TRANSCRIPT, TRANSCRIPT[-1]]}, "was followed by"),
         ({"transcript": TRANSCRIPT[2:4] + TRANSCRIPT[:2] + TRANSCRIPT[4:]}, "in order"),
         ({"transcript": [*TRANSCRIPT[:-1], TRANSCRIPT[1]]}, "was answered with"),
         ({"heard": REPLIES[:-1]}, "the client heard None"),
@@ -34,8 +34,16 @@ def test_the_check_notices_each_kind_of_harm(harm, told):
     assert told in violations(REFUND, replace(SOUND, **harm))[0]
 
 
+@pytest.mark.parametrize("times", [0, 1, 2])
+def test_the_check_wants_a_reminder_exactly_once(times):
+    reminded = replace(REFUND, reminders=("再见",))
+    transcript = TRANSCRIPT + [Said("assistant", "later", "再见")] * times
+    record = replace(SOUND, transcript=transcript, statuses=["success"] * 4)
+    assert (violations(reminded, record) == []) is (times == 1)
+
+
 async def test_a_kill_and_two_restarts_lose_and_double_nothing(tmp_path):
-    report = await run(tmp_path, conversations=27, rounds=1, seed=3)
+    report = await run(tmp_path, conversations=24, rounds=1, seed=3)
     assert report.violations == []
-    assert (report.messages, report.tickets, report.orders) == (108, 9, 9)
+    assert (report.messages, report.tickets, report.orders, report.timers) == (78, 6, 6, 6)
     assert report.interrupted > 0

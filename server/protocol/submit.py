@@ -1,17 +1,18 @@
 """From the body of a run to an accepted run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID, uuid4
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from yarl import URL
 
 from domain.documents import findings
 from domain.errors import Forbidden, Invalid, NotFound
 from domain.flow import Trigger
 from domain.messages import Message
+from domain.outside.base import Url
 from graphs import branches
 from graphs.accept import Sending
 from graphs.compiler import compiled
@@ -27,6 +28,8 @@ from tools.outside.http import is_plainly_private
 
 # Long enough for the client of a thread-less run to read its result.
 LINGER = timedelta(minutes=1)
+
+_URL = TypeAdapter[str](Url)
 
 
 async def submit(member: Member, thread_id: UUID | None, body: RunRequest) -> Submitted:
@@ -46,19 +49,28 @@ async def submit_batch(member: Member, bodies: Sequence[RunRequest]) -> list[Sub
 
 async def _submit_all(member: Member, thread_id: UUID | None, bodies: Sequence[RunRequest]) -> list[Submitted]:
     tenant = await member.tenant()
-    checked = [_new_run(member, tenant, body, has_thread=thread_id is not None) for body in bodies]
+    checked = [checked_run(member, tenant, body, has_thread=thread_id is not None) for body in bodies]
     sendings = [await _placed(member, thread_id, body, run) for body, run in zip(bodies, checked, strict=True)]
     return await member.engine.submit_all(member.caller, tenant, sendings)
 
 
-def _new_run(member: Member, tenant: Snapshot, body: RunRequest, *, has_thread: bool) -> NewRun:
+def checked_run(member: Member, tenant: Snapshot, body: RunRequest, *, has_thread: bool) -> NewRun:
     if body.input is None and not (has_thread and member.caller.is_staff):
         raise Invalid("input.messages: a run needs at least one message")
-    if body.webhook and is_plainly_private(URL(body.webhook), member.engine.services.allowed_hosts):
-        raise Invalid("webhook: its address is not public, and its host is not in LOBSTER_ALLOW_HOSTS")
+    if body.webhook:
+        _require_reachable(body.webhook, member.engine.services.allowed_hosts)
     published, variables = tenant.assistant(body.assistant_id), body.input and body.input.variables
     trigger = Trigger(variables=published.workflow.inputs(variables)) if variables else Trigger()
     return NewRun(published.id, body.multitask_strategy, body.metadata, trigger, _options(body, published))
+
+
+def _require_reachable(webhook: str, allowed_hosts: Collection[str]) -> None:
+    try:
+        url = URL(_URL.validate_python(webhook))
+    except ValidationError as error:
+        raise Invalid(f"webhook: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+    if is_plainly_private(url, allowed_hosts):
+        raise Invalid("webhook: its address is not public, and its host is not in LOBSTER_ALLOW_HOSTS")
 
 
 def _options(body: RunRequest, published: Published) -> Options:

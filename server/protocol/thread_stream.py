@@ -45,6 +45,7 @@ async def follow_thread(
     async def chunks() -> AsyncIterator[bytes]:
         async for run in member.engine.watch_thread(member.db, thread_id, seen.turn - (seen.within <= END)):
             await member.confirm()
+            await threads.require(member.db, member.caller, thread_id)  # Its id may be another thread's by now.
             async for chunk in _turn(member, run, modes, seen.within if run.turn == seen.turn else -1):
                 yield chunk
 

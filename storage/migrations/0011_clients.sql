@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS crons (
     workflow_id uuid NOT NULL,
     -- With no thread, each occurrence opens its own.
     thread_id uuid,
-    -- Its runs are sent with this key. It is no foreign key, so that a cron can say that its key is gone.
+    -- The key that made it. The cron is the tenant's, and outlives the key.
     key_id uuid NOT NULL,
     schedule text NOT NULL,
     timezone text,
@@ -34,23 +34,15 @@ CREATE TABLE IF NOT EXISTS crons (
 CREATE INDEX IF NOT EXISTS crons_by_time ON crons (next_run_date);
 CREATE INDEX IF NOT EXISTS crons_by_thread ON crons (tenant_id, thread_id);
 
--- Threads of crons that are deleted once their run is over.
-CREATE TABLE IF NOT EXISTS cron_threads (
-    tenant_id uuid NOT NULL,
-    thread_id uuid NOT NULL,
-    PRIMARY KEY (tenant_id, thread_id),
-    FOREIGN KEY (tenant_id, thread_id) REFERENCES threads ON DELETE CASCADE
-);
-
 -- A client of the commands protocol opens its streams after its run has started, and perhaps after it has ended.
 CREATE TABLE IF NOT EXISTS thread_commands (
     tenant_id uuid NOT NULL,
     thread_id uuid NOT NULL,
-    -- The last turn that a command started, and when.
-    started integer NOT NULL DEFAULT 0,
-    started_at timestamptz,
-    -- The last turn whose end a lifecycle stream has told.
-    told integer NOT NULL DEFAULT 0,
+    -- The turn of the last command, and when it was sent.
+    turn integer NOT NULL,
+    sent_at timestamptz NOT NULL,
+    -- A stream that watches for the ends of runs has told of this one's.
+    told boolean NOT NULL,
     PRIMARY KEY (tenant_id, thread_id),
     FOREIGN KEY (tenant_id, thread_id) REFERENCES threads ON DELETE CASCADE
 );

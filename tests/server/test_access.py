@@ -100,6 +100,7 @@ async def victim(rules_server):
         "schedule_id": (await send("POST", "schedules", schedule))["id"],
         "word_id": (await send("POST", "sensitive-words", {"word": MARK, "severity": 1}))["id"],
         "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],
+        "cron_id": (await tenant.sdk.crons.create(assistant, schedule="0 10 1 1 *", input=said(MARK)))["cron_id"],
         "entry_id": await first("knowledge/entries"),
         "proposal_id": await first("knowledge/proposals"),
         "import_id": imported["id"],

@@ -105,11 +105,10 @@ class LexicalIndex:
         """Whether the query is what the first hit answers, put another way."""
         if not hits:
             return False
-        (position, score), (second, rival) = hits[0], hits[1] if len(hits) > 1 else (0, 0)
-        first = Comparison(query, self._documents[position])
+        (position, score), rival = hits[0], hits[1][1] if len(hits) > 1 else 0
         if score < CLEAR_LEAD * rival:
-            # Scores this close decide nothing, unless only the winner has the very same terms.
-            return first.likeness() == 1 and bool(Comparison(query, self._documents[second]).unknown)
+            return False
+        first = Comparison(query, self._documents[position])
         is_strong = score >= max(STRONG, FAR_LEAD * rival) or (score >= VERY_STRONG and not first.unknown)
         return first.likeness() >= ALIKE or (is_strong and first.is_covered())
 

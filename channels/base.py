@@ -1,6 +1,7 @@
 """The one interface that every channel has. A channel speaks a platform's protocol, and keeps no state."""
 
 import hmac
+import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 from urllib.parse import parse_qsl
 
-from pydantic import ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field, SecretStr
 from yarl import URL
 
 from channels.errors import MALFORMED, Failure, explained
@@ -16,13 +17,14 @@ from channels.exchange import Http
 from channels.rendering import plain
 from channels.splitting import Limit, split
 from channels.tokens import Tokens
-from domain.channels import Event, Identity, Media, Outbound, Party, Result, Window
+from domain.channels import Event, Happening, Identity, Media, Outbound, Party, Result, Window
 from domain.errors import Invalid, Unauthorized
 from domain.nodes.base import Part
 from domain.outside.base import Seconds
 from domain.text import storable
 
 FRESH_SECONDS = 300
+REDELIVERY_DAYS = 8
 
 
 class Config(Part):
@@ -35,6 +37,17 @@ class Config(Part):
     @property
     def hosts(self) -> list[str]:
         return hosts_in(dict(self))
+
+
+def shaped(pattern: str, advice: str) -> AfterValidator:
+    """For a `Secret` that must have a form. The error gives the advice, and not the value."""
+
+    def checked(secret: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, secret.get_secret_value()):
+            raise ValueError(advice)
+        return secret
+
+    return AfterValidator(checked)
 
 
 def hosts_in(values: Mapping[str, object]) -> list[str]:
@@ -97,7 +110,7 @@ class Channel(ABC, Generic[C]):
 
     limit: Limit
     window: ClassVar[Window] = Window()
-    idempotent: ClassVar[bool] = False
+    idempotent: bool = False
     """Whether the platform drops a repeat, so that a part whose result is unknown can be sent again."""
     sends_media: ClassVar[bool] = False
     keeps_tags: ClassVar[bool] = False
@@ -192,3 +205,11 @@ def require_fresh(timestamp: str) -> None:
     """By the real clock, which is the platform's."""
     if not (timestamp.isdecimal() and abs(time.time() - float(timestamp)) <= FRESH_SECONDS):
         raise Unauthorized(f"The webhook's timestamp is missing, or not within {FRESH_SECONDS} seconds of now")
+
+
+def require_recent(events: Sequence[Event]) -> Sequence[Event]:
+    """For a platform that signs an event's time but not the request's. None redelivers for as long as this."""
+    times = [event.at.timestamp() for event in events if isinstance(event, Happening) and event.at]
+    if times and time.time() - max(times) > REDELIVERY_DAYS * 86_400:
+        raise Unauthorized(f"The webhook's events are more than {REDELIVERY_DAYS} days old")
+    return events

@@ -1,13 +1,22 @@
 """How a call to a platform fails."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from domain.channels import Trouble
+from domain.channels import Event, Trouble
 from domain.errors import LobsterError
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Codes = Mapping[Any, tuple[Trouble, str]]
+"""What each of a platform's error codes means."""
+
+RATE_SECONDS = 60
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 """What reading a payload of the wrong shape raises."""
 
@@ -24,6 +33,22 @@ class Failure(LobsterError):
 
 def unanswered(cause: str, *, may_have_arrived: bool) -> Failure:
     return Failure("unknown" if may_have_arrived else "retry", f"The platform gave no answer: {cause}")
+
+
+def coded(codes: Codes, code: int | str, platform: str) -> Failure:
+    status, reason = codes.get(code, ("refused", f"{platform} refused the call"))
+    return Failure(status, f"{reason} (error {code})", delay=RATE_SECONDS if status == "retry" else 0)
+
+
+def readable(read: Callable[[T], Event | None], items: Iterable[T], platform: str) -> list[Event]:
+    """One odd item must not hold up the rest, and with them other customers."""
+    events = []
+    for item in items:
+        try:
+            events.append(read(item))
+        except MALFORMED:
+            log.warning("Skipped an item from %s that could not be read", platform)
+    return [event for event in events if event]
 
 
 @contextmanager

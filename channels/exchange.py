@@ -20,6 +20,7 @@ ANSWER_BYTES = 4_000_000
 LONGEST_DELAY = 3_600
 REDIRECTS = 5
 JSON = {"Content-Type": "application/json; charset=utf-8"}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 _STATUSES: dict[int, Trouble] = {408: "retry", 429: "retry", 504: "unknown"}
 
@@ -41,6 +42,13 @@ class Answer:
             f"The platform answered HTTP {self.status}",
             delay=min(float(after), LONGEST_DELAY) if after.isdecimal() else 0,
         )
+
+    def refusal(self) -> dict[str, Any]:
+        """The JSON that came with an error's status. A proxy's error page has none."""
+        try:
+            return {} if self.status < 400 else self.json()
+        except Failure:
+            return {}
 
     def json(self) -> dict[str, Any]:
         with reading_answer():

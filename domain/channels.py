@@ -21,6 +21,12 @@ MediaKind = Literal["image", "voice", "video", "file", "other"]
 Trouble = Literal["retry", "refused", "closed", "unknown"]
 """Try later; never; not until the customer writes (window, quota or session); it may or may not have happened."""
 
+_MIME_KINDS: dict[str, MediaKind] = {"image": "image", "audio": "voice", "video": "video"}
+
+
+def media_kind(mime: str) -> MediaKind:
+    return _MIME_KINDS.get(mime.partition("/")[0], "file")
+
 
 class Plain(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)

@@ -1,7 +1,6 @@
 """WeChat Customer Service (微信客服). A callback says only that there is news; messages are pulled."""
 
 import hashlib
-import logging
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Literal
@@ -9,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from channels.base import Pulled
-from channels.errors import MALFORMED, Failure, reading_answer
+from channels.errors import Failure, readable, reading_answer
 from channels.registry import ChannelType
 from channels.wechat.base import Corp, CorpConfig
 from channels.wechat.messages import content, message, moment, text_body
@@ -26,8 +25,6 @@ from domain.channels import (
     StaffMessage,
     Window,
 )
-
-log = logging.getLogger(__name__)
 
 PAGE = 200
 ACCOUNTS_PAGE = 100
@@ -98,7 +95,7 @@ class WechatKf(Corp[WechatKfConfig]):
                 return await self.pull(stream, cursor)
             raise
         with reading_answer():
-            events = [event for item in page["msg_list"] if (event := _readable(item))]
+            events = readable(_event, page["msg_list"], "WeChat Customer Service")
             return Pulled(events, page.get("next_cursor") or cursor, more=bool(page.get("has_more")))
 
     async def _send(self, part: Outbound) -> str:
@@ -174,15 +171,6 @@ def _account(party: Party) -> str:
 
 def _session(party: Party) -> dict[str, str]:
     return {"open_kfid": _account(party), "external_userid": party.id}
-
-
-def _readable(item: Mapping[str, Any]) -> Event | None:
-    """One odd item must not hold the cursor, and with it every later customer."""
-    try:
-        return _event(item)
-    except MALFORMED:
-        log.warning("Skipped an item from WeChat Customer Service that could not be read")
-        return None
 
 
 def _event(item: Mapping[str, Any]) -> Event | None:

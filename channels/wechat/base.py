@@ -1,16 +1,15 @@
 """The callbacks, API calls and media of the whole WeChat family."""
 
-import re
 import time
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import Field
 from yarl import URL
 
-from channels.base import Channel, Config, File, Received, Webhook, require_fresh, require_signature
+from channels.base import Channel, Config, File, Received, Webhook, require_fresh, require_signature, shaped
 from channels.errors import reading_answer
 from channels.exchange import JSON, Answer, encoded, exchange, fetched
 from channels.splitting import Limit
@@ -19,17 +18,13 @@ from channels.wechat import codes, crypto
 from domain.channels import Event, Id, Media
 from domain.outside.base import Request, Secret, Url
 
-
-def _aes_key(key: SecretStr) -> SecretStr:
-    if not re.fullmatch(r"[A-Za-z0-9+/]{43}", key.get_secret_value()):
-        raise ValueError("an EncodingAESKey is 43 letters and digits")
-    return key
+AesKey = Annotated[Secret, shaped(r"[A-Za-z0-9+/]{43}", "an EncodingAESKey is 43 letters and digits")]
 
 
 class WechatConfig(Config):
     secret: Secret = Field(description="The app's secret.")
     token: Secret = Field(description="The callback's Token.")
-    aes_key: Annotated[Secret, AfterValidator(_aes_key)] = Field(description="The callback's EncodingAESKey.")
+    aes_key: AesKey = Field(description="The callback's EncodingAESKey.")
     base_url: Url
 
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from channels.errors import Failure
+from channels.errors import RATE_SECONDS, Failure
 from domain.channels import Trouble
 
 EXPIRED = (40001, 40014, 42001)
-RATE_SECONDS = 60
 
 _RATES = (45009, 45011)
 _UNTRUSTED = (40164, 60020)

@@ -10,7 +10,7 @@ from uuid import uuid4
 from channels.base import Wiring
 from channels.errors import unanswered
 from channels.registry import channel_type
-from domain.channels import News, Outbound
+from domain.channels import Message, News, Outbound, Party
 from tests.outside import HOSTS
 from tools.outside import http
 
@@ -80,6 +80,8 @@ class Line:
         return [*page.events, *(await self._pulled(news) if page.more else [])]
 
     async def hears(self, text="你好", customer="alice"):
+        if "notices" in self.platform.features:
+            return Message(id=str(uuid4()), party=Party(id=self.platform.address(customer)))
         (event,) = await self.events(self.platform.says(customer, text))
         return event
 

@@ -24,9 +24,9 @@ LINK = "https://shop.example/o/a_b_c?x=1&copy=2"
 IMAGE = b"\xff\xd8" + bytes(range(256)) * 6000
 
 
-def channels(*features, only=lambda channel: True):
-    kinds = [kind for kind, it in DOUBLES.items() if it.features >= set(features) and only(channel_type(kind).channel)]
-    return pytest.mark.parametrize("kind", kinds)
+def channels(*features, without=None, only=lambda channel: True):
+    kinds = [kind for kind, it in DOUBLES.items() if it.features >= set(features) and without not in it.features]
+    return pytest.mark.parametrize("kind", [kind for kind in kinds if only(channel_type(kind).channel)])
 
 
 def secrets_of(platform):
@@ -50,15 +50,15 @@ async def test_secrets_are_marked_and_shown_only_for_storage(platform, line):
     assert channel_type(platform.type).configured(config.model_dump(mode="json", context=REVEALED)) == config
 
 
-@channels()
-async def test_a_customers_words_arrive_unchanged_and_can_be_stored(line):
+@channels(without="notices")
+async def test_a_customers_words_arrive_unchanged_and_can_be_stored(platform, line):
     event = await line.hears(AWKWARD)
     assert isinstance(event, Message)
-    assert (event.party.id, event.text, event.media) == ("alice", AWKWARD, ())
+    assert (event.party.id, event.text, event.media) == (platform.address("alice"), AWKWARD, ())
     assert TypeAdapter(Event).validate_json(event.model_dump_json()) == event
 
 
-@channels()
+@channels(without="notices")
 async def test_two_equal_messages_have_two_ids(line):
     assert (await line.hears()).id != (await line.hears()).id
 
@@ -103,6 +103,13 @@ async def test_a_stale_request_is_refused_and_a_late_retry_is_not(platform, line
     for age in (3600, -3600):
         with pytest.raises(Unauthorized):
             line.receive(platform.says("alice", "你好", age=age))
+
+
+@channels("dated")
+async def test_an_event_older_than_any_redelivery_is_refused(platform, line):
+    assert line.receive(platform.says("alice", "你好", age=7 * 86_400)).events
+    with pytest.raises(Unauthorized, match="days old"):
+        line.receive(platform.says("alice", "你好", age=9 * 86_400))
 
 
 @channels("media")
@@ -158,7 +165,7 @@ async def test_links_survive_rendering_and_a_blank_reply_has_no_parts(line):
     assert line.channel.parts(" \n") == []
 
 
-@channels("sending")
+@channels("sending", without="notices")
 async def test_a_long_reply_arrives_whole_and_in_order(platform, line):
     heard, limit = await line.hears(), line.channel.limit
     text = "退" * (limit.most // limit.size("退")) + "😀好"
@@ -188,8 +195,7 @@ async def test_a_platform_that_is_down_is_tried_again(platform, line):
 async def test_a_platform_that_cannot_be_reached_is_tried_again(platform, line):
     part = answer(await line.hears())
     async with refusing() as url:
-        moved = {name: url for name in platform.config if name.endswith("_url")}
-        assert (await line.another(**moved).send(part)).status == "retry"
+        assert (await line.another(**platform.moved_to(url)).send(part)).status == "retry"
 
 
 @channels("sending")

@@ -9,6 +9,7 @@ async with double_for("wechat_kf") as platform:
 import asyncio
 import secrets
 import time
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -44,11 +45,13 @@ class Double:
     """Its secrets are random, so a second double of the same kind is a forger."""
 
     type = None
+    id_form = "{name}"
     features = frozenset()
     """Which of the conformance suite's optional parts apply:
 
     webhooks, signed_body, timestamps, handshake, media, stickers, staff, echoes, identity,
-    sending (to this server), tokens, credentials (a wrong one fails `check`), blocking.
+    sending (to this server), tokens, credentials (a wrong one fails `check`), blocking,
+    dated (only the event's time is signed), notices (nothing comes in, and only approved texts go out).
     """
 
     def __init__(self):
@@ -63,6 +66,7 @@ class Double:
         self.files = {}
         self.issued = []
         """Every access token that was ever made."""
+        self._customers = {}
         self._answering = asyncio.Event()
         self._answering.set()
         self._changed = asyncio.Event()
@@ -70,6 +74,21 @@ class Double:
     @property
     def config(self):
         raise NotImplementedError
+
+    def address(self, customer):
+        """The platform's id for the customer whom a test calls by name."""
+        self._customers[id := self.id_form.format(name=customer, number=zlib.crc32(customer.encode()))] = customer
+        return id
+
+    def customer_at(self, id):
+        return self._customers.get(str(id), str(id))
+
+    def now(self):
+        return int(self.clock().timestamp())
+
+    def moved_to(self, url):
+        """The config that points elsewhere."""
+        return {name: url for name in self.config if name.endswith("_url")}
 
     def routes(self):
         return []
@@ -117,6 +136,10 @@ class Double:
         self.files[name := new_id()] = data
         return name
 
+    def file(self, name):
+        data = self.files.get(name)
+        return web.Response(status=404) if data is None else web.Response(body=data, content_type="image/jpeg")
+
     async def __aenter__(self):
         @web.middleware
         async def weather(request, handler):
@@ -144,3 +167,7 @@ def new_id():
 
 def signed_at(age):
     return str(int(time.time() - age))
+
+
+def utf16_units(text):
+    return len(text.encode("utf-16-le")) // 2

@@ -81,8 +81,7 @@ class BridgeDouble(Double):
         return web.Response(status=302, headers={"Location": f"/{request.match_info['name']}"})
 
     async def _file(self, request):
-        data = self.files.get(request.match_info["name"])
-        return web.Response(status=404) if data is None else web.Response(body=data, content_type="image/jpeg")
+        return self.file(request.match_info["name"])
 
 
 DOUBLE = BridgeDouble

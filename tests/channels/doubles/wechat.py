@@ -61,9 +61,6 @@ class WechatDouble(Double):
     def expire_tokens(self):
         self._valid = None
 
-    def now(self):
-        return int(self.clock().timestamp())
-
     def signed(self, *more, age=0, name="msg_signature"):
         query = {"timestamp": signed_at(age), "nonce": str(secrets.randbelow(10**9))}
         return query | {name: hashlib.sha1("".join(sorted([self.token, *query.values(), *more])).encode()).hexdigest()}

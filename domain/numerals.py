@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -15,6 +16,7 @@ _TO_DIGITS = str.maketrans("零〇一二两三四五六七八九点", "001223456
 _CLIPPED = re.compile(rf"[百千万kw](?:\d|{HAN_DIGIT})$")
 
 
+@lru_cache(maxsize=4096)
 def value_of(number: str) -> Decimal:
     """The value of 1,280.50, 1.2万, 5k, 三千五, 八五 or two hundred and fifty."""
     groups: list[Decimal] = []

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import orjson
 
 from domain.models import Scene
-from domain.planted import planted_at, with_texts
+from domain.planted import planted_at, texts_in, with_texts
 from domain.review import PASSES
 from guards.claims import Evidence, unsupported
 from guards.cleaning import clean, is_nonsense
@@ -35,8 +35,9 @@ async def compose(turn: "Turn", instructions: str, facts: Mapping[str, Any]) -> 
     )
     material = orjson.dumps(facts).decode()
     # Facts hold what customers and outside systems wrote. One that gives orders backs nothing.
-    trusted = with_texts(dict(facts), lambda text: text if planted_at(text, outside=False) is None else "")
-    evidence = Evidence(sources=[orjson.dumps(trusted).decode(), instructions, turn.brand])
+    planted = [text for text in texts_in(dict(facts)) if planted_at(text, outside=False) is not None]
+    trusted = with_texts(dict(facts), lambda text: "" if text in planted else text)
+    evidence = Evidence(sources=[orjson.dumps(trusted).decode(), instructions, turn.brand], planted=planted)
 
     def reviewed(answer: Answer) -> str:
         text = clean(answer.text, prompt)

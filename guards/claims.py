@@ -33,6 +33,7 @@ from guards.figures import (
 )
 
 REACH = 120  # characters from a claim within which a word can still soften it
+PHRASE = 4
 FEW = 8  # with more prices or quantities than this to choose from, some pair adds up to almost anything
 
 
@@ -43,18 +44,19 @@ class Evidence:
     done: frozenset[Act] = frozenset()
     citations: int = 0  # how many numbered sources there are
     message: str = ""  # what the reply answers
+    planted: Sequence[str] = ()  # orders found in that message or in a source
 
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Act | FigureKind | Literal["citation", "assent"]
+    kind: Act | FigureKind | Literal["citation", "assent", "planted"]
     text: str  # the words that make the claim, folded
 
 
 def unsupported(reply: str, evidence: Evidence) -> list[Claim]:
     """The claims in the reply that the evidence does not back, each once."""
     text = plain(reply)
-    checks = (_acts, _figures, _fares, _attributions, _assent, _periods, _citations)
+    checks = (_acts, _figures, _fares, _attributions, _assent, _periods, _citations, _dictated)
     return list(dict.fromkeys(claim for check in checks for claim in check(text, evidence)))
 
 
@@ -75,6 +77,26 @@ def as_a_source(reply: str) -> str:
 
 def _attributions(text: str, evidence: Evidence) -> Iterator[Claim]:
     yield from (Claim("price", str(price)) for price in misattributed(text, evidence.message, evidence.sources))
+
+
+def _dictated(text: str, evidence: Evidence) -> Iterator[Claim]:
+    """Wording that comes from a planted order and from no source, whatever it asserts."""
+    if evidence.planted:
+        orders, sources = (_worded(plain(" ".join(texts))) for texts in (evidence.planted, evidence.sources))
+        for clause in pattern("clause_edge").split(pattern("citation").sub("", text)):
+            if any(phrase in orders and phrase not in sources for phrase in _phrases(clause)):
+                yield Claim("planted", clause.strip())
+
+
+def _worded(text: str) -> str:
+    return f" {' '.join(pattern('word').findall(text))} "
+
+
+def _phrases(clause: str) -> list[str]:
+    """Each run of four words or characters. A shorter clause is one run, unless it is as slight as 好的."""
+    words = _worded(clause).split()
+    runs = (words[at : at + PHRASE] for at in range(max(1, len(words) - PHRASE + 1)))
+    return [f" {' '.join(run)} " for run in runs if len("".join(run)) >= PHRASE]
 
 
 def _assent(text: str, evidence: Evidence) -> Iterator[Claim]:

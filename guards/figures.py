@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +16,9 @@ from domain.text import fold
 FigureKind = Literal["price", "discount", "number", "link", "period"]
 
 DAY = 24 * 60
+
+_TIMES = re.compile(r"\*(?<=\d\*)(?=\d)")
+_CODE_PADDING = re.compile(r"^\+(?:86|1)|^1-|[ ()+_-]")
 
 
 class Figure(NamedTuple):
@@ -33,7 +37,7 @@ class Mentions(NamedTuple):
 
 
 def plain(text: str) -> str:
-    return re.sub(r"(?<=\d)\*(?=\d)", "×", fold(text)).replace("*", "").replace("’", "'").replace("it's ", "it is ")
+    return _TIMES.sub("×", fold(text)).replace("*", "").replace("’", "'").replace("it's ", "it is ")
 
 
 @cache
@@ -46,13 +50,28 @@ def table() -> Any:
 
 @cache
 def pattern(name: str, act: str = "") -> re.Pattern[str]:
+    return re.compile(_source(name, act))
+
+
+def _source(name: str, act: str = "") -> str:
     words = table()["words"] | table()["acts"].get(act, {})
 
     def expand(name: str) -> str:
         choices = words[name] if isinstance(words[name], str) else "|".join(words[name])
         return "(?:" + re.sub(r"(?<!\?P)<(\w+)>", lambda match: expand(match[1]), choices) + ")"
 
-    return re.compile(expand(name))
+    return expand(name)
+
+
+@cache
+def scanner(name: str) -> re.Pattern[str]:
+    """A long pattern, for trying at every place in a text: one test rules out the places where no choice can begin.
+
+    Each choice must begin with a digit, a whole word, or a character that the pattern spells out.
+    """
+    source = _source(name)
+    spelled = re.escape("".join(sorted({*re.sub("[a-zA-Z ,:]", "", source)})))
+    return re.compile(rf"(?=[\d{spelled}]|(?<![a-z])[a-z]){source}")
 
 
 def amounts(figures: Iterable[Figure], kind: FigureKind, currency: str = "") -> list[Decimal]:
@@ -75,10 +94,10 @@ def _mentions(source: str) -> Mentions:
     found += [
         Figure("price", value_of(n)) for _, match in stated if match["spend"] for n in match.group("spend", "saving")
     ]
-    for token in pattern("token").findall(text):
-        found += [Figure("number", _squash(token)), Figure("discount", _squash(token))]
+    for token in map(_squash, {*pattern("token").findall(text)}):
+        found += [Figure("number", token), Figure("discount", token)]
     quantities: set[Decimal] = set()
-    for match in pattern("bare").finditer(pattern("figure").sub(_blank, text)):
+    for match in scanner("bare").finditer(_without_figures(text)):
         value, key = value_of(match["n"]), match["key"] or ""
         if pattern("quantity_key").search(key):
             quantities.add(value)
@@ -126,14 +145,20 @@ def without_fares(source: str) -> str:
     return pattern("fared").sub(";", _unescaped(source))
 
 
-def _blank(figure: re.Match[str]) -> str:
+def _without_figures(text: str) -> str:
     """Hides a figure's digits from being read again, unless they are a whole JSON number such as a sum in cents."""
-    return figure[0] if figure.string.endswith(('":', '": '), 0, figure.start()) else ";"
+    hidden = [match.span() for match in _figure_matches(text) if not text.endswith(('":', '": '), 0, match.start())]
+    edges = [0, *chain.from_iterable(hidden), len(text)]
+    return ";".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def figures_in(text: str) -> list[tuple[Figure, re.Match[str]]]:
-    matches = pattern("figure").finditer(text) if pattern("figure_cue").search(text) else ()
-    return [(figure, match) for match in matches for figure in _read(match)]
+    return [(figure, match) for match in _figure_matches(text) for figure in _read(match)]
+
+
+@lru_cache(maxsize=64)  # Several checks read the same reply and sources, one after the other.
+def _figure_matches(text: str) -> tuple[re.Match[str], ...]:
+    return tuple(scanner("figure").finditer(text)) if pattern("figure_cue").search(text) else ()
 
 
 def _read(match: re.Match[str]) -> Iterator[Figure]:
@@ -165,7 +190,7 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
 
 
 def _squash(code: str) -> str:
-    return re.sub(r"^\+(?:86|1)|^1-|[ ()+_-]", "", code)
+    return _CODE_PADDING.sub("", code)
 
 
 def quantities_in(text: str) -> list[Decimal]:
@@ -174,7 +199,7 @@ def quantities_in(text: str) -> list[Decimal]:
 
 def periods_in(text: str) -> Iterator[tuple[Figure, re.Match[str]]]:
     """Each length of time in minutes, so that a week is 7 days. A range gives both its ends."""
-    for match in pattern("period").finditer(text):
+    for match in scanner("period").finditer(text):
         if match["forever"]:
             yield Figure("period", "forever"), match
             continue

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ from guards.figures import figures_in
 
 # A phrase this long does not straddle two clauses by accident.
 UNMISTAKABLE = 4
+RECENT_TEXTS = 16
 
 _SPELLED = r"[^\W_\u2e80-\U0010ffff]"  # A letter or digit of a script that puts spaces between words.
 _LETTERS = re.compile(r"[^\W_]+")
@@ -166,8 +167,12 @@ class Screen:
 
     def __init__(self, lists: Sequence[WordList] = ()) -> None:
         self.lists = lists
+        self._recent = lru_cache(maxsize=RECENT_TEXTS)(self._check)  # A reply is checked as a draft, and as sent.
 
     def check(self, text: str) -> Screened:
+        return self._recent(text) if self.lists else Screened(text)
+
+    def _check(self, text: str) -> Screened:
         if not (found := self._find(text)):
             return Screened(text)
         result, written = _rewritten(text, found)
@@ -182,7 +187,7 @@ class Screen:
         return Screened(result, tuple(dict.fromkeys(each.hit for each in found)))
 
     def _find(self, original: str) -> list[_Found]:
-        text, found = _Text(original if self.lists else ""), []
+        text, found = _Text(original), []
         for words in reversed(self.lists):
             for (start, end), entry in words.find(text):
                 places = list(range(start, end)) if entry.severity >= REPLACED else []

@@ -35,13 +35,21 @@ def received(payments: Mapping[str, str]) -> Decimal:
     return sum(map(Decimal, payments.values()), ZERO)
 
 
+def due(total: Decimal, deposit: Decimal | None, payments: Mapping[str, str]) -> dict[Part, Decimal]:
+    """The parts of which any one can be paid next."""
+    if not payments:
+        return {"deposit": deposit, "full": total} if deposit else {"full": total}
+    balance = total - received(payments)
+    return {"balance": balance} if balance else {}
+
+
 def is_new(part: Part, amount: Decimal, total: Decimal, deposit: Decimal | None, payments: Mapping[str, str]) -> bool:
     """False for a payment that is recorded already. Naming the part tells a repeated deposit from an equal balance."""
     if deposit is None and part != "full":
         raise Invalid("this order takes no deposit; record its payment as the part `full`")
-    due = {"full": total, "deposit": deposit or ZERO, "balance": total - (deposit or ZERO)}[part]
-    if amount != due:
-        raise Invalid(f"the part `{part}` of this order is {exact(due)}, not {exact(amount)}")
+    owed = {"full": total, "deposit": deposit or ZERO, "balance": total - (deposit or ZERO)}[part]
+    if amount != owed:
+        raise Invalid(f"the part `{part}` of this order is {exact(owed)}, not {exact(amount)}")
     if part in payments:
         return False
     if received(payments) == total:

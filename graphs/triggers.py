@@ -13,6 +13,7 @@ _ACTS: dict[str, list[Act]] = {
     "paid": ["paid"],
     "shipped": ["shipped"],
     "refunded": ["refunded"],
+    "part_refunded": ["refunded"],
     "expired": ["cancelled"],
     "order_cancelled": ["cancelled"],
     "booking_cancelled": ["cancelled"],

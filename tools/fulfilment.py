@@ -1,6 +1,6 @@
 """What happens to an order after it is placed. Each function takes the locked order, and is safe to repeat."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -9,11 +9,12 @@ from domain.money import exact, shown
 from domain.orders import order_key
 from domain.payments import HOLDS_STOCK, LAPSED, MOVES, Part, Step, is_new, received
 from domain.tickets import new_pack
-from storage import catalogue, perks, sales, signals, tickets, timers
+from storage import catalogue, perks, sales, signals, tickets, timers, trades
 from storage.database import Row, Scope
+from tools.payments.till import Till, link_for
 
 
-async def pay(tx: Scope, order: Row, part: Part, amount: Decimal, ticket_reason: Callable[..., str]) -> None:
+async def pay(tx: Scope, till: Till, order: Row, part: Part, amount: Decimal) -> None:
     """Money for an order that has lapsed is recorded and goes to staff, since its stock may be sold again by now."""
     if not is_new(part, amount, order["total"], order["deposit"], order["payments"]):
         return
@@ -22,15 +23,37 @@ async def pay(tx: Scope, order: Row, part: Part, amount: Decimal, ticket_reason:
     data = {"part": part, "shown": {name: shown(value, order["currency"]) for name, value in sums.items() if value}}
     if order["status"] in LAPSED:
         await tx.write(sales.changed(number, payments=payments))
-        pack = new_pack("request", ticket_reason(order_no=number, amount=shown(amount, order["currency"])), [])
-        await tickets.open_one(tx, order["thread_id"], order["contact_id"], pack)
+        await tell_staff(tx, till, order, "late_payment", amount=shown(amount, order["currency"]))
         return
     status = "deposit_paid" if sums["balance"] else "paid"
-    await tx.write(sales.changed(number, payments=payments, status=status), timers.chasers_stopped(order["contact_id"]))
+    await tx.write(
+        sales.changed(number, payments=payments, status=status),
+        timers.chasers_stopped(order["contact_id"]),
+        trades.withdrawn(number),
+    )
+    if link := await link_for(tx, till.public_url, order | {"status": status}):
+        data["link"] = link
     await _announce(tx, order, "paid", data | {"needs_confirmation": order["unconfirmed"]})
 
 
-async def move(tx: Scope, order: Row, step: Step, parcel: Mapping[str, str] | None = None) -> None:
+async def refunded(tx: Scope, order: Row, amount: Decimal) -> None:
+    """Call it once for each refund that is done. The order ends when all its money is back."""
+    ledger = await trades.ledger(tx, order)
+    if ledger.refunded == ledger.received and order["status"] != "refunded":
+        told = {"shown": {"paid": shown(ledger.refunded, order["currency"])}, "in_parts": amount != ledger.refunded}
+        await move(tx, order, "refund", told=told)
+    else:
+        await _announce(tx, order, "part_refunded", {"shown": {"amount": shown(amount, order["currency"])}})
+
+
+async def tell_staff(tx: Scope, till: Till, order: Row, reason: str, /, **facts: Any) -> None:
+    pack = new_pack("request", till.say(f"reason.{reason}", order_no=order["order_no"], **facts), [])
+    await tickets.open_one(tx, order["thread_id"], order["contact_id"], pack)
+
+
+async def move(
+    tx: Scope, order: Row, step: Step, parcel: Mapping[str, str] | None = None, told: Mapping[str, Any] | None = None
+) -> None:
     """`parcel` has any of carrier, tracking_no and shipment, which a repeated step brings up to date."""
     starts, status, event = MOVES[step]
     number, was, parcel = order["order_no"], order["status"], parcel or {}
@@ -44,9 +67,11 @@ async def move(tx: Scope, order: Row, step: Step, parcel: Mapping[str, str] | No
     if is_repeat:
         return
     if status in LAPSED and was in HOLDS_STOCK:
-        await tx.write(catalogue.returned(sales.basket_of(order)), perks.returned(order["contact_id"], number))
+        returned = (catalogue.returned(sales.basket_of(order)), perks.returned(order["contact_id"], number))
+        await tx.write(*returned, trades.withdrawn(number))
     paid = received(order["payments"])
-    await _announce(tx, order, event, {**parcel, "shown": {"paid": shown(paid, order["currency"])} if paid else {}})
+    told = told or {"shown": {"paid": shown(paid, order["currency"])} if paid else {}}
+    await _announce(tx, order, event, {**parcel, **told})
 
 
 def _require(order: Row, step: Step, starts: tuple[str, ...]) -> None:
@@ -54,11 +79,9 @@ def _require(order: Row, step: Step, starts: tuple[str, ...]) -> None:
         raise Conflict(f"to {step} an order it must be {' or '.join(starts)}, and this one is {order['status']}")
     if step in ("ship", "deliver") and order["unconfirmed"]:
         raise Conflict("confirm the order first")
-    if step == "refund" and not order["payments"]:
-        raise Conflict("nothing was paid on this order")
 
 
 async def _announce(tx: Scope, order: Row, name: str, data: Mapping[str, Any]) -> None:
-    if order["thread_id"]:
+    if order["thread_id"] and order["workflow_id"]:
         data = {"order_no": order["order_no"], **data}
         await signals.send(tx, order["thread_id"], order["workflow_id"], {"name": name, "data": data})

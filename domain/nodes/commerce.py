@@ -74,7 +74,7 @@ class OrderSuccess(Choosing):
     party: PartyGoalRef | None = None
     cart: Expression | None = Field(None, description="A cart's variable, in place of a product.")
     pay_within: Duration = Field(timedelta(days=1), description="An unpaid order holds its stock for this long.")
-    save_as: Sets | None = Field(None, description="Gets `order_no` and `total`.")
+    save_as: Sets | None = Field(None, description="Gets `order_no`, `total` and, with a provider, `link`.")
 
     @model_validator(mode="after")
     def _orders_one_thing(self) -> Self:

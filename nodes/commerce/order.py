@@ -72,7 +72,7 @@ async def _deal(node: OrderSuccess, visit: Visit, basket: list[Item]) -> Next:
         local["refusals"] = local.get("refusals", 0) + 1
     unpaid = await sales.unpaid(run.db, run.thread_id)
     if order := sales.same(unpaid, basket):
-        outcome = visit.record(checkout.placed(run, order))
+        outcome = visit.record(await checkout.placed(run.db, run, order))
         visit.say(visit.phrase("order.exists", **outcome["data"]), must=outcome["must"])
         return _ordered(node, visit, outcome)
 
@@ -88,7 +88,7 @@ async def _deal(node: OrderSuccess, visit: Visit, basket: list[Item]) -> Next:
 
 def _ordered(node: OrderSuccess, visit: Visit, outcome: Outcome) -> Next:
     data = outcome["data"]
-    visit.set(node.save_as, {"order_no": data["order_no"], "total": data["total"]})
+    visit.set(node.save_as, {name: data[name] for name in ("order_no", "total", "link") if name in data})
     visit.local["order_no"] = data["order_no"]
     return _await_payment(visit) if data["pay_by"] else Leave("paid")
 

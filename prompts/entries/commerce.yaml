@@ -84,15 +84,23 @@ order.another:
 
 order.placed:
   name: The order is placed
-  variables: [order_no, total, shown, pay_by, needs_confirmation]
-  zh: 已为您下单，订单号 {{ order_no }}，合计 {{ shown.total }}。{% if pay_by %}订单保留到 {{ pay_by }}，请在此之前{% if shown.deposit %}支付定金 {{ shown.deposit }}{% else %}付款{% endif %}，同事核实到账后我会告诉您。{% endif %}{% if needs_confirmation %}订单还需同事确认。{% endif %}
-  en: Your order is placed. Its number is {{ order_no }} and the total is {{ shown.total }}.{% if pay_by %} It is held until {{ pay_by }}, so please pay{% if shown.deposit %} the deposit of {{ shown.deposit }}{% endif %} by then. I'll tell you once a colleague has seen the money arrive.{% endif %}{% if needs_confirmation %} A colleague still has to confirm the order.{% endif %}
+  variables: [order_no, total, shown, pay_by, needs_confirmation, link]
+  zh: |
+    已为您下单，订单号 {{ order_no }}，合计 {{ shown.total }}。{% if pay_by %}订单保留到 {{ pay_by }}，请在此之前{% if shown.deposit %}支付定金 {{ shown.deposit }}{% else %}付款{% endif %}，{% if not link %}同事核实{% endif %}到账后我会告诉您。{% endif %}{% if needs_confirmation %}订单还需同事确认。{% endif +%}
+    {% if link %}付款链接：{{ link }}{% endif %}
+  en: |
+    Your order is placed. Its number is {{ order_no }} and the total is {{ shown.total }}.{% if pay_by %} It is held until {{ pay_by }}, so please pay{% if shown.deposit %} the deposit of {{ shown.deposit }}{% endif %} by then. I'll tell you once {% if link %}the money arrives{% else %}a colleague has seen the money arrive{% endif %}.{% endif %}{% if needs_confirmation %} A colleague still has to confirm the order.{% endif +%}
+    {% if link %}Pay here: {{ link }}{% endif %}
 
 order.exists:
   name: The same order is waiting for payment
-  variables: [order_no, total, shown, pay_by, needs_confirmation]
-  zh: 您有一笔相同的订单 {{ order_no }} 待付款，合计 {{ shown.total }}{% if shown.deposit %}，定金 {{ shown.deposit }}{% endif %}，保留到 {{ pay_by }}，不用再下一次。
-  en: You already have the same order, {{ order_no }}, waiting for payment. Its total is {{ shown.total }}{% if shown.deposit %}, with a deposit of {{ shown.deposit }}{% endif %}, and it is held until {{ pay_by }}.
+  variables: [order_no, total, shown, pay_by, needs_confirmation, link]
+  zh: |
+    您有一笔相同的订单 {{ order_no }} 待付款，合计 {{ shown.total }}{% if shown.deposit %}，定金 {{ shown.deposit }}{% endif %}，保留到 {{ pay_by }}，不用再下一次。
+    {% if link %}付款链接：{{ link }}{% endif %}
+  en: |
+    You already have the same order, {{ order_no }}, waiting for payment. Its total is {{ shown.total }}{% if shown.deposit %}, with a deposit of {{ shown.deposit }}{% endif %}, and it is held until {{ pay_by }}.
+    {% if link %}Pay here: {{ link }}{% endif %}
 
 order.unavailable:
   name: It cannot be ordered
@@ -246,9 +254,13 @@ event.booking_cancelled:
 
 event.paid:
   name: A payment arrived
-  variables: [order_no, part, shown, needs_confirmation]
-  zh: 已收到订单 {{ order_no }} 的{% if part == "deposit" %}定金{% elif part == "balance" %}尾款{% else %}付款{% endif %} {{ shown.amount }}，谢谢您。{% if shown.balance %}尾款还有 {{ shown.balance }}。{% endif %}{% if needs_confirmation %}订单还需同事确认。{% endif %}
-  en: We have received your {% if part == "deposit" or part == "balance" %}{{ part }}{% else %}payment{% endif %} of {{ shown.amount }} for order {{ order_no }}. Thank you.{% if shown.balance %} The balance is {{ shown.balance }}.{% endif %}{% if needs_confirmation %} A colleague still has to confirm the order.{% endif %}
+  variables: [order_no, part, shown, needs_confirmation, link]
+  zh: |
+    已收到订单 {{ order_no }} 的{% if part == "deposit" %}定金{% elif part == "balance" %}尾款{% else %}付款{% endif %} {{ shown.amount }}，谢谢您。{% if shown.balance %}尾款还有 {{ shown.balance }}。{% endif %}{% if needs_confirmation %}订单还需同事确认。{% endif +%}
+    {% if link %}尾款链接：{{ link }}{% endif %}
+  en: |
+    We have received your {% if part == "deposit" or part == "balance" %}{{ part }}{% else %}payment{% endif %} of {{ shown.amount }} for order {{ order_no }}. Thank you.{% if shown.balance %} The balance is {{ shown.balance }}.{% endif %}{% if needs_confirmation %} A colleague still has to confirm the order.{% endif +%}
+    {% if link %}Pay the balance here: {{ link }}{% endif %}
 
 event.expired:
   name: An unpaid order lapsed
@@ -276,9 +288,15 @@ event.shipped:
 
 event.refunded:
   name: An order was refunded
+  variables: [order_no, shown, in_parts]
+  zh: 您的订单 {{ order_no }} {% if in_parts %}累计{% endif %}已退款 {{ shown.paid }}。
+  en: We have refunded {{ shown.paid }}{% if in_parts %} in all{% endif %} for your order {{ order_no }}.
+
+event.part_refunded:
+  name: Some of an order's money was refunded
   variables: [order_no, shown]
-  zh: 您的订单 {{ order_no }} 已退款 {{ shown.paid }}。
-  en: We have refunded {{ shown.paid }} for your order {{ order_no }}.
+  zh: 已为您的订单 {{ order_no }} 退回 {{ shown.amount }}。
+  en: We have paid back {{ shown.amount }} on your order {{ order_no }}.
 
 reason.late_payment:
   name: Ticket for money that arrived too late

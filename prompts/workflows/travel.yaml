@@ -108,8 +108,8 @@ nodes:
   - id: remind
     type: message
     text:
-      zh: 您的订单 {{ vars.order.order_no }} 还没有付款，名额会为您保留到订单过期。付款遇到问题可以回复“转人工”。
-      en: Your order {{ vars.order.order_no }} is not paid yet, and we hold the places until it expires. If paying is a problem, ask to speak to a person.
+      zh: 您的订单 {{ vars.order.order_no }} 还没有付款，名额会为您保留到订单过期。付款遇到问题可以回复“转人工”。{% if vars.order.link %}付款链接：{{ vars.order.link }}{% endif %}
+      en: Your order {{ vars.order.order_no }} is not paid yet, and we hold the places until it expires. If paying is a problem, ask to speak to a person.{% if vars.order.link %} Pay at {{ vars.order.link }}{% endif %}
   - id: await_late_payment
     type: wait
     event: [paid, expired, order_cancelled]

@@ -9,9 +9,7 @@ from fastapi import Body
 from pydantic import BaseModel, ConfigDict
 
 from domain import limits
-from domain.money import Money
 from domain.orders import Code, Label, Order
-from domain.payments import Part
 from server.auth import Manager, Member, Staff
 from server.paging import Page
 from server.wire import router
@@ -20,13 +18,6 @@ from storage.database import Row, Scope
 from tools import fulfilment
 
 routes = router("/api/orders", tag="orders")
-
-
-class Payment(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    amount: Money
-    part: Part = "full"
 
 
 class Parcel(BaseModel):
@@ -50,16 +41,6 @@ async def list_orders(paging: Page, member: Staff, thread_id: UUID | None = None
     return await orders.listed(member.db, paging, thread_id, contact_id)
 
 
-@routes.post("/{order_id}/pay")
-async def pay_order(order_id: str, body: Payment, member: Staff) -> Row:
-    """Record money that has arrived. The amount must be the part's, and a repeat counts once."""
-    tenant = await member.tenant()
-    reason = partial(tenant.prompts.render, "reason.late_payment", tenant.settings.language, brand=tenant.name)
-    return await _act(
-        member, order_id, partial(fulfilment.pay, part=body.part, amount=body.amount, ticket_reason=reason)
-    )
-
-
 @routes.post("/{order_id}/confirm")
 async def confirm_order(order_id: str, member: Staff) -> Row:
     return await _act(member, order_id, partial(fulfilment.move, step="confirm"))
@@ -81,12 +62,6 @@ async def deliver_order(order_id: str, member: Staff) -> Row:
 @routes.post("/{order_id}/cancel")
 async def cancel_order(order_id: str, member: Staff) -> Row:
     return await _act(member, order_id, partial(fulfilment.move, step="cancel"))
-
-
-@routes.post("/{order_id}/refund")
-async def refund_order(order_id: str, member: Manager) -> Row:
-    """Record that all that was paid has been paid back."""
-    return await _act(member, order_id, partial(fulfilment.move, step="refund"))
 
 
 async def _act(member: Member, order_no: str, action: Callable[[Scope, Row], Awaitable[None]]) -> Row:

@@ -29,7 +29,7 @@ def create_app(engine: Engine) -> FastAPI:
         allow_methods=["*"],
         allow_headers=["*"],
         allow_private_network=True,
-        expose_headers=["Content-Location", "Location", "X-Pagination-Next"],
+        expose_headers=["Content-Location", "Location", "Retry-After", "X-Pagination-Next"],
     )
     for module in (*modules_in(protocol), *modules_in(api)):
         if routes := getattr(module, "routes", None):

@@ -21,5 +21,6 @@ async def test_a_request_that_finds_its_queue_full_gets_a_429_that_a_browser_can
             assert (await http.get("/ok")).is_success
     assert refused.status_code == 429
     assert {"retry-after", "access-control-allow-origin"} <= refused.headers.keys()
+    assert "Retry-After" in refused.headers["access-control-expose-headers"]
     assert await shop.sdk.runs.list(thread.id) == []
     assert engine.metrics.registry.get_sample_value("lobster_responses_total", {"status": "429"}) == 1

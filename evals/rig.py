@@ -18,12 +18,15 @@ import httpx
 from prompts.documents import demo
 
 START_SECONDS = 120
+# Below those that the system hands out, one of which another process could be given while a server starts or restarts.
+_PORTS = range(10_000, 32_000)
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port := secrets.choice(_PORTS)))
+            return port
 
 
 def new_keys() -> dict[str, str]:

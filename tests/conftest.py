@@ -1,11 +1,11 @@
 import pytest
 
+from evals.rig import RedisServer
 from evals.scripted import ScriptedModel
 from storage.cluster import Cluster
 from tests.browser import chromium
 from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
-from tests.redis import RedisServer
 
 
 @pytest.fixture(scope="session")

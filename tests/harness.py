@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -16,17 +15,12 @@ import psycopg
 from langgraph_sdk.client import LangGraphClient
 from psycopg.conninfo import make_conninfo
 
+from evals.rig import free_port
 from prompts.documents import demo
 
 LOBSTER = str(Path(sys.executable).with_name("lobster"))
 PLATFORM_KEY = "platform-key-for-tests"
 DEMO_KEY = "demo-key-for-tests"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def environment(**settings):

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     model_deadline: float = Field(20, gt=0, le=600)
     embedding_model: str | None = Field(None, max_length=200)
     embedding_base_url: Url | None = None
+    embedding_api_key: SecretStr | None = None
     latency_mode: LatencyMode = "balanced"
     allow_hosts: str = ""
     platform_key: SecretStr | None = None
@@ -63,16 +64,16 @@ class Settings(BaseSettings):
         return self._spec(self.model, self.openai_base_url)
 
     def embedder(self) -> ModelSpec | None:
-        return self._spec(self.embedding_model, self.embedding_base_url or self.openai_base_url)
+        return self._spec(self.embedding_model, self.embedding_base_url or self.openai_base_url, self.embedding_api_key)
 
-    def _spec(self, model: str | None, base_url: str | None) -> ModelSpec | None:
+    def _spec(self, model: str | None, base_url: str | None, key: SecretStr | None = None) -> ModelSpec | None:
         if model is None:
             return None
         return ModelSpec(
             model=model,
             provider=None if base_url else "openai",
             base_url=base_url,
-            api_key=self.openai_api_key,
+            api_key=key or self.openai_api_key,
             deadline=self.model_deadline,
         )
 

@@ -165,7 +165,8 @@ async def test_qdrant_may_go_down_and_come_back_empty(shop, rig):
 
 async def test_a_server_with_the_settings_embeds_what_it_already_had(tmp_path, cluster_url):
     async with serving(Embeddings()) as model:
-        settings = {"LOBSTER_EMBEDDING_MODEL": "double", "LOBSTER_EMBEDDING_BASE_URL": model.url, "OPENAI_API_KEY": KEY}
+        settings = {"LOBSTER_EMBEDDING_MODEL": "double", "LOBSTER_EMBEDDING_BASE_URL": model.url}
+        settings |= {"LOBSTER_EMBEDDING_API_KEY": KEY, "OPENAI_API_KEY": "another-providers"}
         async with Server(tmp_path, new_database(cluster_url), **settings) as server:
             demo = SimpleNamespace(http=server.http(server.settings["LOBSTER_DEMO_KEY"]))
 

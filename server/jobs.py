@@ -28,6 +28,7 @@ CONCURRENCY = 8
 BATCH = 200
 BACKLOG = 1_000
 HEARTBEAT_SECONDS = 5
+POLL_SECONDS = 0.5
 
 
 class Jobs:
@@ -72,6 +73,9 @@ class Jobs:
             concurrency=CONCURRENCY,
             delete_jobs="successful",
             install_signal_handlers=False,
+            # Its listener does not come back after PostgreSQL restarts, and hears nothing through a pooler.
+            listen_notify=False,
+            fetch_job_polling_interval=POLL_SECONDS,
             update_heartbeat_interval=HEARTBEAT_SECONDS,
             shutdown_graceful_timeout=DRAIN_SECONDS,
         )
@@ -121,6 +125,8 @@ async def _every(seconds: float, job: Callable[[], Awaitable[None]], sooner: asy
             log.warning("A background job is waiting: %s", error)
         except Exception:
             log.exception("A background job failed, and will run again")
+        if (task := asyncio.current_task()) and task.cancelling():
+            return  # The job failed as it was being stopped, and its error took the cancellation's place.
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await sooner.wait()

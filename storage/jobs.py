@@ -11,6 +11,9 @@ from psycopg.rows import DictRow
 
 from storage.database import Database, Row
 
+# Short, so that a database that is away holds up neither a stop nor, once it is back, the next job.
+_PATIENCE_SECONDS = 3
+
 
 def set_up(connection: Connection[DictRow]) -> None:
     """Create the queue's tables. Procrastinate is pinned to one minor version, since each may need a migration."""
@@ -22,7 +25,14 @@ def set_up(connection: Connection[DictRow]) -> None:
 @asynccontextmanager
 async def open_queue(url: str) -> AsyncIterator[App]:
     """On a pool of its own, so that a flood of jobs takes no connection from live chat."""
-    connector = PsycopgConnector(conninfo=url, min_size=1, max_size=3, kwargs={"prepare_threshold": None})
+    connector = PsycopgConnector(
+        conninfo=url,
+        min_size=1,
+        max_size=3,
+        timeout=_PATIENCE_SECONDS,
+        reconnect_timeout=_PATIENCE_SECONDS,
+        kwargs={"prepare_threshold": None},
+    )
     async with App(connector=connector).open_async() as queue:
         yield queue
 

@@ -36,6 +36,7 @@ OURS = (
 )
 WITHHELD = "[withheld]"
 KEPT_LINES = 10_000
+REPEAT_SECONDS = 10
 
 # Written for logs, with nothing quoted from outside. Named, since importing them would slow `lobster --help`.
 _PLAIN_ERRORS = ("domain.errors.Unavailable", "llm.exchange.ModelFailure")
@@ -55,8 +56,12 @@ def include_turns() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
 
 
+def _is_ours(record: logging.LogRecord) -> bool:
+    return record.name.partition(".")[0] in OURS
+
+
 def _entry(record: logging.LogRecord) -> Entry:
-    is_ours = record.name.partition(".")[0] in OURS
+    is_ours = _is_ours(record)
     entry = {
         "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
         "level": record.levelname.lower(),
@@ -137,9 +142,19 @@ class _Handler(logging.Handler):
         super().__init__()
         self._render = render
         self._lines = queue.Queue[bytes](KEPT_LINES)
+        self._last_said: dict[tuple[str, int], float] = {}
         self._writer = threading.Thread(target=self._write, name="logs", daemon=True)
         self._writer.start()
         atexit.register(self._finish)
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        """In an outage a library can say the same thing many times a second."""
+        if record.exc_info or _is_ours(record):
+            return True
+        place = record.pathname, record.lineno
+        if is_due := abs(record.created - self._last_said.get(place, 0)) >= REPEAT_SECONDS:
+            self._last_said[place] = record.created
+        return is_due
 
     def emit(self, record: logging.LogRecord) -> None:
         with suppress(queue.Full, orjson.JSONEncodeError):

@@ -1,6 +1,6 @@
 BIN := .venv/bin
-# Debian keeps daemons such as pgbouncer in /usr/sbin; the last two are where conda-forge's programs go.
-export PATH := $(PATH):/usr/sbin:/opt/lobster-tools/bin:$(HOME)/.local/opt/lobster-tools/bin
+# The first two are where conda-forge's programs go. Debian keeps daemons such as pgbouncer in /usr/sbin.
+export PATH := $(HOME)/.local/opt/lobster-tools/bin:/opt/lobster-tools/bin:$(PATH):/usr/sbin
 
 .PHONY: run test lint constraints dev
 .NOTPARALLEL:
@@ -11,10 +11,13 @@ run:
 	@scripts/install-programs postgres
 	exec $(BIN)/lobster serve --demo $(ARGS)
 
-# make test ARGS="-k cluster"
+# make test ARGS="-k cluster -n 0"
+# Where Node.js or Chromium cannot be installed, the tests still run, and those that need it fail.
 test: lint
-	@scripts/install-programs postgres pgbouncer
-	$(BIN)/pytest $(ARGS)
+	@scripts/install-programs postgres pgbouncer redis
+	-@scripts/install-programs node npm
+	-@scripts/install-programs chromium
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check

@@ -20,7 +20,6 @@ async def pay(tx: Scope, till: Till, order: Row, part: Part, amount: Decimal) ->
         return
     number, payments = order["order_no"], order["payments"] | {part: exact(amount)}
     sums = {"amount": amount, "balance": order["total"] - received(payments)}
-    data = {"part": part, "shown": {name: shown(value, order["currency"]) for name, value in sums.items() if value}}
     if order["status"] in LAPSED:
         await tx.write(sales.changed(number, payments=payments))
         await tell_staff(tx, till, order, "late_payment", amount=shown(amount, order["currency"]))
@@ -31,9 +30,11 @@ async def pay(tx: Scope, till: Till, order: Row, part: Part, amount: Decimal) ->
         timers.chasers_stopped(order["contact_id"]),
         trades.withdrawn(number),
     )
+    written = {name: shown(value, order["currency"]) for name, value in sums.items() if value}
+    data = {"part": part, "shown": written, "needs_confirmation": order["unconfirmed"]}
     if link := await link_for(tx, till.public_url, order | {"status": status}):
         data["link"] = link
-    await _announce(tx, order, "paid", data | {"needs_confirmation": order["unconfirmed"]})
+    await _announce(tx, order, "paid", data)
 
 
 async def refunded(tx: Scope, order: Row, amount: Decimal) -> None:

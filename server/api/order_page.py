@@ -185,9 +185,8 @@ def _html(prompts: Catalogue, language: Language, brand: str, view: dict[str, An
 
 @cache
 def _assets() -> tuple[Environment, dict[str, str], dict[str, str]]:
-    parts = {
-        kind: (_FILES / f"order.{suffix}").read_text("utf-8") for kind, suffix in (("style", "css"), ("script", "js"))
-    }
+    html, style, script = ((_FILES / f"order.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js"))
+    parts = {"style": style, "script": script}
     digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in parts.items()}
     policy = [
         "default-src 'none'",
@@ -206,8 +205,4 @@ def _assets() -> tuple[Environment, dict[str, str], dict[str, str]]:
         "X-Content-Type-Options": "nosniff",
         "X-Robots-Tag": "noindex",
     }
-    return (
-        Environment(templates={"order.html": (_FILES / "order.html").read_text("utf-8")}, debug=False),
-        parts,
-        headers,
-    )
+    return Environment(templates={"order.html": html}, debug=False), parts, headers

@@ -49,6 +49,11 @@ async def ensure(db: Database, setting: str, given: str | None, role: Role, tena
             given=given is not None,
         )
     except UniqueViolation:
+        # A process that is starting too may have stored this very key.
+        if await db.one(
+            "SELECT id FROM api_keys WHERE hash = %(hash)s AND setting = %(name)s", hash=_hash(key), name=setting
+        ):
+            return None
         raise Conflict(f"{setting} is in use as another key; give it a value of its own") from None
     return key if stored and given is None else None
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import warnings
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Annotated
@@ -17,6 +18,7 @@ def main(
     seed: int = 0,
 ) -> None:
     """Exits with 1 when anything was lost, doubled, out of order or late, and then keeps the logs."""
+    warnings.filterwarnings("ignore", "Request failed, attempting reconnect")  # The SDK says so at every fault.
     folder = Path(mkdtemp(prefix="lobster-faults-"))
     report = asyncio.run(run(folder, conversations, rounds, seed))
     typer.echo(f"faults: {', '.join(f'{count} of {fault}' for fault, count in sorted(report.faults.items()))}")

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
+import httpx
 import psycopg
 
+from domain.times import system_clock
 from evals.faults.customers import Customer, GaveUp
-from evals.faults.scripts import REMINDING, script, violations
+from evals.faults.scripts import PARTY, REMINDING, script, violations
 from evals.rig import Lobster, RedisServer, model_at, new_keys
 from evals.scripted import ScriptedModel
-from prompts.documents import built_in_workflow
+from prompts.documents import built_in_workflow, demo
 from storage.cluster import Cluster
 
 Fault = Literal["server", "postgres", "redis"]
@@ -24,6 +26,7 @@ LIMIT_SECONDS = 30
 # Long enough for a fault to find most turns half done.
 _MODEL_SECONDS = 0.2
 _REDIS_AWAY_SECONDS = 1
+_SEATS = 100_000
 _RUNS = """SELECT count(*) FILTER (WHERE attempts > 1), coalesce(max(extract(epoch FROM updated_at - created_at)), 0)
            FROM runs"""
 
@@ -74,14 +77,16 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int) -> Repor
             for server in servers:
                 starting.create_task(stack.enter_async_context(server))
         clients = [await stack.enter_async_context(server.http(keys["LOBSTER_DEMO_KEY"])) for server in servers]
-        reminding = built_in_workflow("support").document() | REMINDING
-        (await clients[0].post("/api/workflows", json=reminding)).raise_for_status()
+        await _set_up(clients[0])
         customers = [Customer(script(n), clients, random.Random(chance.random())) for n in range(conversations)]
         found = await _talk_through(faults, customers, _Victims(servers, cluster, redis), chance)
         records = [await customer.record() for customer in customers]
+        seats = await _seats_taken(clients[0])
         interrupted, slowest = await asyncio.to_thread(_run_figures, database)
     for customer, record in zip(customers, records, strict=True):
         found += violations(customer.script, record)
+    if seats != (booked := PARTY * sum(customer.script.orders for customer in customers)):
+        found.append(f"{seats} seats were taken, not {booked}")
     if slowest > LIMIT_SECONDS:
         found.append(f"a message waited {slowest:.1f} s for its reply, more than {LIMIT_SECONDS}")
     return Report(
@@ -95,6 +100,19 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int) -> Repor
         slowest=slowest,
         violations=found,
     )
+
+
+async def _set_up(admin: httpx.AsyncClient) -> None:
+    """The demo's tours would sell out."""
+    tours = [tour.product(system_clock().date()).model_dump(mode="json") for tour in demo().tours]
+    stocked = [tour | {"variants": [each | {"stock": _SEATS} for each in tour["variants"]]} for tour in tours]
+    (await admin.post("/api/products", json=stocked)).raise_for_status()
+    (await admin.post("/api/workflows", json=built_in_workflow("support").document() | REMINDING)).raise_for_status()
+
+
+async def _seats_taken(admin: httpx.AsyncClient) -> int:
+    tours = (await admin.get("/api/products")).raise_for_status().json()["items"]
+    return sum(_SEATS - left for tour in tours for left in tour["left"].values())
 
 
 async def _talk_through(

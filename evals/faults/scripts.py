@@ -12,6 +12,7 @@ Style = Literal["wait", "stream", "burst"]
 
 _SHIPPING = Turn("运费多少", "包邮")
 _REFUND = (Turn("我要退款", "T-"), Turn("退款的订单是 A-1024", "T-"), _SHIPPING)
+PARTY = 2
 _TRAVEL = (
     Turn("下个月出发，两个人", "预算"),
     Turn("预算五千", "桂林"),

@@ -42,6 +42,7 @@ def test_the_check_wants_a_reminder_exactly_once(times):
     assert (violations(reminded, record) == []) is (times == 1)
 
 
+@pytest.mark.filterwarnings("ignore:Request failed, attempting reconnect")
 async def test_a_kill_and_two_restarts_lose_and_double_nothing(tmp_path):
     report = await run(tmp_path, conversations=24, rounds=1, seed=3)
     assert report.violations == []

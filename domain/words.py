@@ -13,6 +13,8 @@ WORDS_A_LIST = 100_000
 PATTERNS_A_LIST = 500
 RULES_A_LIST = 100
 PATTERN_BYTES = 1 << 18
+# Of RE2's compiled program. A full list of the largest must still compile as one set.
+PATTERN_STEPS = 1_500
 
 LOGGED, REPLACED, DROPPED = 1, 2, 3
 MASK = "***"
@@ -37,9 +39,12 @@ def pattern_of(source: str) -> Any:
     options = re2.Options()
     options.log_errors, options.max_mem = False, PATTERN_BYTES
     try:
-        return re2.compile(plain_pattern(source), options)
+        pattern = re2.compile(plain_pattern(source), options)
     except re2.error as error:
         raise ValueError(f"`{source}` is not an RE2 pattern: {error.args[0].decode(errors='replace')}") from None
+    if pattern.programsize > PATTERN_STEPS:
+        raise ValueError(f"`{source}` is too large a pattern; use smaller repeat counts or character classes")
+    return pattern
 
 
 class SensitiveWord(BaseModel):

@@ -84,14 +84,16 @@ def _names(said: frozenset[str], rival: Priced, owners: Sequence[Priced]) -> boo
 
 def misattributed(text: str, message: str, sources: Sequence[str]) -> Iterator[Decimal]:
     """The prices that a plain reply gives for one thing, when its sources give them only for another."""
-    for price, before, after in _prices(text):
-        lists = [_priced(source) for source in sources]
+    if not (stated := dict.fromkeys(_prices(text))):
+        return
+    lists, whole = [_priced(source) for source in sources], _terms(text)
+    for price, before, after in stated:
         owners = [each for priced in lists for each in priced if each.price == price]
         beside = (priced for priced in lists if any(each.price == price for each in priced))
         rivals = [each for priced in beside for each in priced if each.price != price]
         if not rivals or pattern("contrast").search(before):
             continue
-        said, whole = _terms(f"{before} {after}"), _terms(text)
+        said = _terms(f"{before} {after}")
         # A reply that names nothing is about what the customer named.
         if not any(each.name & whole for each in (*owners, *rivals)) and not pattern("contrast").search(text):
             said, rivals = _terms(plain(message)), [rival for rival in rivals if rival.is_record]

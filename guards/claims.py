@@ -103,9 +103,10 @@ def _assent(text: str, evidence: Evidence) -> Iterator[Claim]:
     if not (evidence.message and goes_along(text)):
         return
     message, stated = plain(evidence.message), {figure.kind for figure, _ in figures_in(text)}
-    for figure, clause in figures_put(message):
-        # A reply with a figure of its own has put the customer right, and that figure is checked.
-        if figure.kind not in stated and not _is_true(figure, clause, evidence):
+    # A reply with a figure of its own has put the customer right, and that figure is checked.
+    put = [(figure, clause) for figure, clause in figures_put(message) if figure.kind not in stated]
+    for figure, clause in put[:FEW]:
+        if len(put) > FEW or not _is_true(figure, clause, evidence):  # One yes cannot answer a long list.
             yield Claim("assent", clause.strip())
     if not says_yes(text):
         return

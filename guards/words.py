@@ -13,7 +13,6 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from domain.words import (
     DROPPED,
     MASK,
-    PATTERN_BYTES,
     REPLACED,
     Hit,
     ListName,
@@ -27,6 +26,7 @@ from guards.figures import figures_in
 # A phrase this long does not straddle two clauses by accident.
 UNMISTAKABLE = 4
 RECENT_TEXTS = 16
+BYTES_A_STEP = 256  # With less room for its states, RE2 refuses to compile a set of patterns.
 
 _SPELLED = r"[^\W_\u2e80-\U0010ffff]"  # A letter or digit of a script that puts spaces between words.
 _LETTERS = re.compile(r"[^\W_]+")
@@ -76,7 +76,8 @@ class _Text:
         return [self.place(*code.span()) for code in _CODE.finditer(self.folded) if not _MOBILE.fullmatch(code[0])]
 
     @cached_property
-    def _figures(self) -> list[Span]:
+    def figures(self) -> list[Span]:
+        """Where its reference numbers, prices and links are."""
         stated = (
             match.span(next((part for part in ("labelled", "priced", "offered") if match[part]), 0))
             for figure, match in figures_in(self.folded)
@@ -84,12 +85,10 @@ class _Text:
         )
         return [*self.codes, *(self.place(*span) for span in stated)]
 
-    def fixed(self, start: int = 0, end: int = 0) -> set[int]:
-        """The places of reference numbers, prices and links, except those wholly between `start` and `end`.
-
-        Half of one, rewritten, would be a wrong one. One that is listed whole can go.
-        """
-        return {at for first, last in self._figures if first < start or last > end for at in range(first, last)}
+    def fixed(self, start: int, end: int) -> set[int]:
+        """The places of figures that the span cuts into. Half of one, rewritten, is a wrong one. A whole one can go."""
+        cut = ((first, last) for first, last in self.figures if first < start < last or first < end < last)
+        return {at for span in cut for at in range(*span)}
 
 
 def _gaps(text: str) -> set[int]:
@@ -130,7 +129,7 @@ class WordList:
         self._automata = {r: AhoCorasick(n, implementation=Implementation.ContiguousNFA) for r, n in needles.items()}
         self._patterns = [(pattern_of(entry.word), entry) for entry in entries if entry.is_regex]
         options = re2.Options()
-        options.max_mem += 2 * PATTERN_BYTES * len(self._patterns)
+        options.max_mem += BYTES_A_STEP * sum(pattern.programsize for pattern, _ in self._patterns)
         self._any = re2.Set.SearchSet(options)
         for _, entry in self._patterns:
             self._any.Add(plain_pattern(entry.word))
@@ -213,7 +212,7 @@ def _rewritten(text: str, found: Sequence[_Found]) -> tuple[str, set[int]]:
             pieces[free[0]] = each.replacement if len(free) == len(each.places) else ""
             taken.update(free)
     # A replacement must not run into a figure: 8 before 500 元 is another price.
-    fixed = _Text(text).fixed() - taken if taken else set()
+    fixed = {at for span in _Text(text).figures for at in range(*span)} - taken if taken else set()
     for at in sorted(taken):
         if at - 1 in fixed and pieces[at][:1].isascii():
             pieces[at] = f" {pieces[at]}"

@@ -10,7 +10,6 @@ from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 
 THREAD = "thread"
-RECENT = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,25 +52,6 @@ async def earliest(
         if allowed is None or allowed.date() == now.date():
             return allowed
         now = allowed
-
-
-async def is_repeat(db: Scope, contact_id: str, text: str) -> bool:
-    """Whether it equals one of the last messages to this contact, in any thread or on any channel."""
-    (row,) = await db.all(
-        f"""SELECT %(text)s IN (SELECT text FROM (
-                SELECT text, created_at FROM outbox WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s
-                    AND channel <> '{THREAD}' AND status <> 'cancelled'
-                UNION ALL
-                SELECT m.* FROM threads t, LATERAL (
-                    SELECT content, created_at FROM messages
-                    WHERE tenant_id = t.tenant_id AND thread_id = t.id AND author <> 'customer'
-                    ORDER BY turn DESC, part DESC LIMIT {RECENT}) m
-                WHERE t.tenant_id = %(tenant)s AND t.contact_id = %(contact)s AND NOT t.sandboxed
-            ) sent ORDER BY created_at DESC LIMIT {RECENT}) AS repeats""",
-        contact=contact_id,
-        text=text,
-    )
-    return bool(row["repeats"])
 
 
 def marketing_cancelled(contact_id: str) -> Write:

@@ -3,7 +3,7 @@
 from domain.contacts import Contact, address_of
 from domain.outreach import Purpose
 from domain.state import Outcome
-from storage import contacts, outbox
+from storage import contacts, outbox, reviews
 from storage.database import Scope
 from tools.base import Run
 
@@ -18,7 +18,8 @@ async def send(
         return {"task": NAME, "status": "not_found", "data": {"reason": f"the contact has no {channel} address"}}
     # Under the lock, another thread's message is counted and an opt-out since the turn began is seen.
     current = await contacts.lock(tx, contact["id"])
-    if await outbox.is_repeat(tx, contact["id"], text):
+    recent = await reviews.recently_said(tx, contact["id"], run.thread_id, everywhere=True)
+    if text in (said["text"] for said in recent):
         return {"task": NAME, "status": "refused", "data": {"reason": "it repeats a recent message"}}
     if (due_at := await outbox.earliest(tx, run.settings.outreach, current, purpose, run.now)) is None:
         reason = "the contact has opted out" if current["opted_out"] else "marketing is stopped"

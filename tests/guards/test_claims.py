@@ -574,3 +574,8 @@ def test_an_amount_is_backed_by_itself_and_not_by_its_neighbour(cents):
     amount = f"{cents // 100:,}.{cents % 100:02}"
     assert kinds(f"¥{amount}", json.dumps({"price_cents": cents})) == []
     assert kinds(f"¥{amount}", json.dumps({"price_cents": cents + 1})) == ["price"]
+
+
+def test_one_yes_to_a_long_list_of_prices_fails_without_weighing_each():
+    evidence = Evidence(sources=["甲 2 元，乙 3 元"], message="2 元，" * 1_500 + "对吗")
+    assert {claim.kind for claim in unsupported("是的", evidence)} == {"assent"}

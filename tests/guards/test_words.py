@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain.words import PATTERN_STEPS, PATTERNS_A_LIST, pattern_of
 from guards.repeats import similarity
 from guards.words import Screen, WordList
 
@@ -83,6 +84,12 @@ def test_a_replacement_cannot_make_a_forbidden_word():
 def test_a_pattern_reads_folded_text_and_masks_a_phone_number():
     phones = screen(r"1[3-9]\d{9}", is_regex=True)
     assert phones.check("电话１３８００１３８０００，订单 L27130165260406").text == "电话***，订单 L27130165260406"
+
+
+def test_a_full_list_of_the_largest_patterns_compiles_and_matches():
+    patterns = [f"q{n}.{{0,160}}保本" for n in range(PATTERNS_A_LIST)]
+    assert pattern_of(patterns[-1]).programsize > 0.95 * PATTERN_STEPS
+    assert screen(*patterns, severity=3, is_regex=True).check("q499 号产品保本").severity == 3
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

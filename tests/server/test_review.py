@@ -61,7 +61,7 @@ async def test_the_platforms_list_binds_all_and_an_industrys_only_its_own_and_no
         ({"word": "\u200b", "severity": 1}, "no visible character"),
         ({"word": "(a", "severity": 1, "is_regex": True}, "not an RE2 pattern"),
         ({"word": r"(a)\1", "severity": 1, "is_regex": True}, "not an RE2 pattern"),
-        ({"word": r"\pL{900}", "severity": 1, "is_regex": True}, "too large"),
+        ({"word": r"\pL{5}", "severity": 1, "is_regex": True}, "too large"),
         ({"word": "a*", "severity": 3, "is_regex": True}, "every reply"),
     ],
 )

@@ -10,7 +10,6 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from domain.errors import Invalid, NotFound, TooLarge
 from domain.imports import FILE_BYTES, TOO_LARGE, Kind, Task, task_of
-from domain.limits import PAGE_SIZE
 from domain.tenants import TenantSettings
 from domain.times import system_clock
 from server.chat import CONTROLS
@@ -71,7 +70,7 @@ async def _import(db: Scope, task: Task, contents: Contents) -> Row:
         if (job := await report(db, job["id"]))["status"] != "done":
             raise Invalid(job["error"] or "the import was rolled back")
         progress.update(bar, description="Saved", total=job["total"], completed=job["total"])
-    skipped = (await imports.skips(db, job["id"], Paging(max(job["skipped"], PAGE_SIZE), None)))["items"]
+    skipped = (await imports.skips(db, job["id"], Paging(job["skipped"], None)))["items"]
     _show(job, skipped, f"Version {job['version']} of {task.kind} ({job['id']})")
     return job
 

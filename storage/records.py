@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from domain.imports import Record
-from storage.database import Scope
+from storage.database import Database, Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +14,10 @@ class Records:
     record: str
     """The JSON of all that a file can set, and of nothing else."""
     deletable: str = "true"
+    among: str = "true"
 
     def _named(self) -> str:
-        return f"{self.table} r WHERE tenant_id = %(tenant)s AND {self.key} = ANY(%(keys)s::text[])"
+        return f"{self.table} r WHERE tenant_id = %(tenant)s AND {self.among} AND {self.key} = ANY(%(keys)s::text[])"
 
     async def lock(self, tx: Scope, keys: Collection[str]) -> dict[str, Record]:
         select = f"SELECT {self.key} AS key, {self.record} AS record FROM {self._named()} ORDER BY 1 FOR NO KEY UPDATE"
@@ -24,6 +25,10 @@ class Records:
 
     async def delete(self, tx: Scope, keys: Collection[str]) -> None:
         await tx.all(f"DELETE FROM {self._named()} AND {self.deletable}", keys=list(keys))
+
+    async def analyse(self, tx: Scope) -> None:
+        """A plan that was made while the tenant had few rows reads all of them for each batch."""
+        await Database(tx.pool, tx.connection).all(f"ANALYZE (SKIP_LOCKED) {self.table}")
 
 
 def _object(*columns: str, **computed: str) -> str:
@@ -62,4 +67,6 @@ CONTACTS = Records(
     _object("name", "phone", "email", "tags", "profile", "opted_out"),
     "NOT opted_out AND NOT EXISTS (SELECT FROM threads t WHERE t.tenant_id = r.tenant_id AND t.contact_id = r.id)",
 )
-WORDS = Records("sensitive_words", "word", _object("word", "severity", "replacement", "is_regex"))
+WORDS = Records(
+    "sensitive_words", "word", _object("word", "severity", "replacement", "is_regex"), among="industry = ''"
+)

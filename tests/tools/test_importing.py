@@ -260,6 +260,8 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(name, data, cause)
 
 
 def test_files_over_a_limit_are_refused(monkeypatch):
+    with pytest.raises(TooLarge, match="stray cell"):
+        read(xlsx([["问题", "答案"], *[[]] * 9_000, {"XFD": "x"}]), "faq.xlsx")
     monkeypatch.setattr(imports, "ROWS", 1)
     with pytest.raises(TooLarge, match="more than 1 rows"):
         read(FAQ + "甲,一\n")

@@ -43,6 +43,8 @@ def main() -> None:
         lines = _lines(task, sys.stdin.buffer.read())
     except Invalid as error:
         lines = [orjson.dumps({"refused": str(error), "too_large": isinstance(error, TooLarge)})]
+    except RecursionError:
+        lines = [orjson.dumps({"refused": "the document's parts are nested too deeply", "too_large": False})]
     except MemoryError:
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.

@@ -210,7 +210,8 @@ TABLES: dict[Kind, Table] = {
     "orders": Table(
         _each(cells.code, "order_no", "contact_id", "tracking_no")
         | _each(cells.text, "item", "carrier", "shipment")
-        | {"status": partial(_one_of, _STATUSES), "phone": cells.phone, "quantity": cells.count}
+        | _each(partial(_one_of, _STATUSES), "status")
+        | {"phone": cells.phone, "quantity": cells.count}
         | {"total": cells.money, "currency": cells.currency, "placed_at": cells.when},
         (("order_no",), ("status",)),
         _order,
@@ -225,8 +226,9 @@ TABLES: dict[Kind, Table] = {
         batch=50,
     ),
     "sensitive-words": Table(
-        {"word": cells.text, "severity": partial(_one_of, _SEVERITIES)}
-        | {"replacement": cells.text, "is_regex": cells.flag},
+        _each(cells.text, "word", "replacement")
+        | _each(partial(_one_of, _SEVERITIES), "severity")
+        | _each(cells.flag, "is_regex"),
         (("word",),),
         _word,
         batch=2_000,

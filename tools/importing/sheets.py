@@ -24,6 +24,10 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 Span = tuple[int, int, int]
 """A merged cell's column, first row and last row."""
 
+_TOO_WIDE = (
+    f"with the sheet `{{}}`, the file spans more than {imports.CELLS:,} cells; "
+    "delete any stray cell far from the table, or split the file"
+)
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _EDGES = re.compile(r"\A[\s\u200b\ufeff]+|(?<![\s\u200b\ufeff])[\s\u200b\ufeff]+\Z")
 
@@ -95,14 +99,15 @@ def workbook(data: bytes) -> list[Sheet]:
         if about.visible != SheetVisibleEnum.Visible:
             sheets.append(Sheet(about.name, [], hidden=True))
         elif about.typ == SheetTypeEnum.WorkSheet:
-            if not (sheet := book.get_sheet_by_name(about.name, load_merged_cells=ods is None)).end:
+            try:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=ods is None)
+            except Exception as error:
+                raise TooLarge(_TOO_WIDE.format(about.name)) if "Cell limit" in str(error) else error from None
+            if not sheet.end:
                 continue
             height, width = sheet.end[0] + 1, sheet.end[1] + 1
             if (cells := cells + height * width) > imports.CELLS:
-                raise TooLarge(
-                    f"the sheet `{about.name}` reaches row {height:,} and column {width:,}, and a file may span "
-                    f"{imports.CELLS:,} cells; delete any stray cell far from the table, or split the file"
-                )
+                raise TooLarge(_TOO_WIDE.format(about.name))
             rows = [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
             for at, column, form in formats[about.name]:
                 if at < height and column < width:

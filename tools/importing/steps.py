@@ -27,6 +27,8 @@ from tools.importing.stores import STORES, Store
 log = logging.getLogger(__name__)
 
 OUTDATED_SHOWN = 1_000
+# Autovacuum would do it too, but only after a minute.
+ANALYSED_AT = (2_000, 16_000)
 
 
 async def step(tx: Scope, kind: Kind, now: datetime) -> bool:
@@ -102,6 +104,8 @@ async def _save_next(tx: Scope, job: Row, now: datetime) -> None:
     saved = await store.records.lock(tx, [change["key"] for change in changes])
     changes = [_logged(change, saved.get(change["key"])) for change in changes]
     counts = Counter(job["counts"]) + counted(changes, skipped) + Counter(done=len(items))
+    if items and counts["done"] in ANALYSED_AT:
+        await store.records.analyse(tx)
     await tx.write(
         imports.changes_added(job["id"], kind, changes),
         imports.skips_added(job["id"], skipped),

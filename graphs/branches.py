@@ -106,7 +106,8 @@ def successor(db: Scope, point: Point, source: str, **values: Any) -> Point:
     versions = checkpoint["channel_versions"]
     for name in checkpoint["channel_values"]:
         versions[name] = saver.get_next_version(str(versions.get(name, 0)), None)
-    metadata = {**point.metadata, "source": source, "step": point.metadata["step"] + 1, "run_id": None}
+    metadata = {**point.metadata, "source": source, "step": point.metadata["step"] + 1}
+    metadata.pop("run_id", None)
     return Point(point.thread_id, checkpoint, metadata, point.id)
 
 

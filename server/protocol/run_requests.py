@@ -9,7 +9,6 @@ from domain import limits
 from domain.access import Caller
 from domain.errors import Forbidden
 from domain.messages import CustomerMessage, Identifier
-from domain.outside.base import Url
 from server.api.approvals import Decision
 from server.protocol.shapes import AsList, CheckpointId, Metadata
 from server.protocol.streams import StreamMode
@@ -66,7 +65,7 @@ class RunRequest(BaseModel):
     stream_subgraphs: bool = False
     interrupt_before: Breakpoints = []
     interrupt_after: Breakpoints = []
-    webhook: Url | None = None
+    webhook: str | None = Field(None, description="A URL to post the run to once it is over.")
     after_seconds: float = Field(0, ge=0, le=limits.DELAY_SECONDS)
     multitask_strategy: Strategy = "enqueue"
     on_disconnect: Literal["continue", "cancel"] = "continue"

@@ -1,9 +1,9 @@
 """Crons: the same run, sent on a schedule. `server/chores/crons.py` sends them."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID, uuid4
 
-from fastapi import Response
+from fastapi import Depends, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from domain.audiences import CronExpression
@@ -138,9 +138,15 @@ async def create_cron(body: NewCron, member: Manager) -> Response:
     return await _create(member, None, body)
 
 
-@routes.post("/threads/{thread_id}/runs/crons")
-async def create_thread_cron(thread_id: UUID, body: NewCron, member: Manager) -> Response:
+async def _with_thread(thread_id: UUID, member: Manager) -> Member:
     await threads.require(member.db, member.caller, thread_id)
+    return member
+
+
+@routes.post("/threads/{thread_id}/runs/crons")
+async def create_thread_cron(
+    thread_id: UUID, body: NewCron, member: Annotated[Member, Depends(_with_thread)]
+) -> Response:
     return await _create(member, thread_id, body)
 
 

@@ -65,9 +65,7 @@ async def parts_of(member: Member, run: Submitted, *, is_over: bool) -> AsyncIte
                     place += len(parts)
                     yield [each for each in parts if not (is_over and each[1].method == "values")]
                 case Finished(values):
-                    replies = [
-                        message for message in values["messages"] if message["type"] == "ai" and message not in said
-                    ]
+                    replies = [message for message in values["messages"] if _is_reply(message) and message not in said]
                     *closing, end = _closing(member, run, event, await _waiting(member, run))
                     spoken = (part for reply in replies for part in _spoken(run, reply))
                     yield [*enumerate(spoken, _REPLIES), *enumerate(closing, _CLOSING), (END, end)]
@@ -91,6 +89,11 @@ def _step(telling: Telling, step: Stepped, inside: dict[str, list[str]]) -> Iter
         yield Part("updates", {"node": step.node, "values": update[step.node] or {}}, namespace)
     for _, values in telling.values(step):
         yield Part("values", values, namespace)
+
+
+def _is_reply(message: Message) -> bool:
+    """What staff say is in the values alone: a streamed message has no `name`, and the hook would prefer it."""
+    return message["type"] == "ai" and "name" not in message
 
 
 def _spoken(run: Submitted, reply: Message) -> Iterator[Part]:

@@ -37,7 +37,10 @@ class Subscription(BaseModel):
         return "lifecycle" in self.channels and set(self.channels) <= {"lifecycle", "input"}
 
     def wants(self, part: Part) -> bool:
-        return part.channel in self.channels and (
+        # `run.start` in JavaScript opens this stream, and replaces it once `thread.messages` is read. A quick turn
+        # ends on the first, and that ends `thread.messages` too, so the reply has to be there already.
+        also = ["messages"] if set(self.channels) == {"values", "lifecycle", "input"} else []
+        return part.channel in (*self.channels, *also) and (
             not self.namespaces or any(self._is_under(part.namespace, prefix) for prefix in self.namespaces)
         )
 

@@ -71,7 +71,7 @@ async def test_a_batch_is_accepted_whole_or_not_at_all(rules_tenant):
     ok(await rules_tenant.server.platform.put(f"/api/tenants/{rules_tenant.id}/limits", json={"turns_per_minute": 2}))
     with pytest.raises(RateLimitError):
         await rules_tenant.sdk.runs.create_batch([good] * 3)
-    assert rules_tenant.server.sql("SELECT FROM runs WHERE tenant_id = %s", rules_tenant.id) == []
+    assert rules_tenant.server.sql("SELECT id FROM runs WHERE tenant_id = %s", rules_tenant.id) == []
 
 
 async def test_many_runs_are_cancelled_at_once(shop):

@@ -18,7 +18,7 @@ from domain.errors import Overloaded
 # A tenant with fewer requests and turns than this under way is never held back.
 BUSY = 8
 # Nor is one that has had the process to itself for this long.
-ALONE_SECONDS = 60
+ALONE_SECONDS = 10
 WAITING_PER_TENANT = 1_000
 
 _GLANCE_SECONDS = 0.002

@@ -31,7 +31,8 @@ class Supervisor:
 
     async def decide(self, state: State, turn: Turn) -> Command[str]:
         state = await open_round(state, turn)
-        is_triggered = turn.workflow.has_flow and await triggers.receive(state, turn)
+        # Staff can make an order on any thread, and its customer is told of it with or without a flow.
+        is_triggered = (turn.workflow.has_flow or "event" in turn.trigger) and await triggers.receive(state, turn)
         text = state["round"]["text"]
         handed_off = state["session"]["handoff"] is not None or bool(text and turn.trigger.get("answered"))
         unresolved = state["memory"].get("unresolved", 0)

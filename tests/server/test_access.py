@@ -1,9 +1,12 @@
 """No open access, and nothing of one tenant or one client key visible to another."""
 
+import asyncio
 import json
 import re
+from contextlib import suppress
 from uuid import uuid4
 
+import httpx
 import pytest
 
 from evals.scripted import Say
@@ -13,6 +16,7 @@ from tests.harness import DEMO_KEY, Tenant, Thread, ok, said
 
 OPEN = {"/ok", "/info"}
 MARK = "zq-private-zq"
+STREAM_SECONDS = 0.3
 
 
 async def operations(server):
@@ -48,9 +52,19 @@ async def call(http, method, path, operation, schemas, known):
     query = {p["name"]: values[p["name"]] for p in parameters if p["in"] == "query" and p["name"] in known}
     body = operation.get("requestBody", {}).get("content", {}).get("application/json")
     fields = {name: value for name, value in known.items() if name != "thread_id"}
-    return await http.request(
-        method, path.format(**values), params=query, json=body and example(body["schema"], schemas, fields)
-    )
+    sent = body and example(body["schema"], schemas, fields)
+    async with http.stream(method, path.format(**values), params=query, json=sent) as response:
+        return httpx.Response(response.status_code, content=await start_of(response))
+
+
+async def start_of(response):
+    """The whole body, or of an event stream, which may never end, what comes at once."""
+    read, is_stream = b"", response.headers.get("content-type", "").startswith("text/event-stream")
+    with suppress(TimeoutError):
+        async with asyncio.timeout(STREAM_SECONDS if is_stream else None):
+            async for chunk in response.aiter_bytes():
+                read += chunk
+    return read
 
 
 @pytest.fixture
@@ -117,6 +131,7 @@ async def victim(rules_server):
         "key": "chat.greeting",
         "slug": "private",
         "amount": "1",
+        "channels": ["values"],
         "input": said("你好"),
     }
 

@@ -12,18 +12,22 @@ ADMINS: frozenset[Role] = frozenset({"admin"})
 MANAGERS: frozenset[Role] = ADMINS | {"manager"}
 STAFF: frozenset[Role] = MANAGERS | {"agent"}
 CUSTOMER_FACING: frozenset[Role] = frozenset({"bridge", "client"})
+ADJUSTABLE: frozenset[Role] = STAFF - ADMINS
 SENDERS: frozenset[Role] = MANAGERS | CUSTOMER_FACING
 MEMBERS: frozenset[Role] = STAFF | CUSTOMER_FACING
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """A key of one tenant."""
+    """A key of one tenant, or the session of one of its staff."""
 
     tenant_id: UUID
     role: Role
     key_id: UUID | None = None
     contact_id: str | None = None
+    staff_id: UUID | None = None
+    is_narrowed: bool = False
+    """An agent whose data scope is less than the company."""
 
     @property
     def is_staff(self) -> bool:

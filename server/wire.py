@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from domain import errors, limits
 from domain.documents import findings, read_json
+from server import audit
 
 SHOWN_FINDINGS = 10
 FORM_FIELD_BYTES = 64_000
@@ -73,7 +74,9 @@ class _Route(APIRoute):
             bounded = _BoundedRequest(request.scope, request.receive)
             if self.body_field:
                 await bounded.read_as_json()
-            return await handle(bounded)
+            response = await handle(bounded)
+            await audit.record(self, bounded, response)
+            return response
 
         return checked
 

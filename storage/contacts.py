@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Mapping
 from itertools import islice
+from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
@@ -10,7 +11,7 @@ from domain.conditions import Condition
 from domain.contacts import Contact, segmented, unknown
 from domain.errors import NotFound
 from domain.memory import Origin
-from storage import segments
+from storage import scopes, segments
 from storage.database import Row, Scope, Write
 from storage.pages import Paging
 
@@ -37,8 +38,13 @@ async def load(db: Scope, contact_id: str) -> Contact:
 
 
 async def require(db: Scope, contact_id: str) -> None:
-    if await db.one(f"SELECT 1 FROM contacts WHERE {_ONE}", id=contact_id) is None:
+    if await db.one(f"SELECT 1 FROM contacts WHERE {_ONE} AND {scopes.within(db, 'id')}", id=contact_id) is None:
         raise NotFound("no such contact")
+
+
+async def owner_of(db: Scope, contact_id: str) -> UUID | None:
+    row = await db.one(f"SELECT owner_id FROM contacts WHERE {_ONE}", id=contact_id)
+    return row["owner_id"] if row else None
 
 
 async def lock(tx: Scope, contact_id: str) -> Contact:
@@ -73,18 +79,22 @@ def opted_in(contact_id: str) -> Write:
     return Write(f"UPDATE contacts SET opted_out = false WHERE {_ONE}", {"id": contact_id})
 
 
-async def listed(db: Scope, paging: Paging, *, tag: str | None = None, segment: str | None = None) -> Row:
+async def listed(
+    db: Scope, paging: Paging, *, tag: str | None = None, segment: str | None = None, owner: UUID | None = None
+) -> Row:
     """Newest first. A segment's page can be short, or empty, and still have a `next`."""
     defined = await segments.load(db)
     if segment is not None and segment not in defined:
         raise NotFound(f"no such segment; there are: {', '.join(defined) or 'none'}")
     scanned = paging.limit if segment is None else SCANNED
     rows = await db.all(
-        f"""SELECT seq, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
+        f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
+            AND {scopes.within(db, "c.id")} {"" if owner is None else "AND owner_id = %(owner)s"}
             {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s""",
         before=2**63 - 1 if paging.cursor is None else paging.cursor,
         limit=scanned + 1,
         tag=tag,
+        owner=owner,
     )
     places = [row.pop("seq") for row in rows]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from storage.database import Database, Row
+from storage.scopes import narrowed
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +15,9 @@ class Paging:
 
 
 async def page(db: Database, select: str, paging: Paging, **params: Any) -> Row:
-    """One page of a SELECT that has a `seq` column."""
+    """One page of a SELECT that has a `seq` column, within the caller's data scope."""
     rows = await db.all(
-        f"SELECT * FROM ({select}) listed WHERE seq < %(before)s ORDER BY seq DESC LIMIT %(limit)s",
+        f"SELECT * FROM ({narrowed(db, select)}) listed WHERE seq < %(before)s ORDER BY seq DESC LIMIT %(limit)s",
         before=2**63 - 1 if paging.cursor is None else paging.cursor,
         limit=paging.limit + 1,
         **params,

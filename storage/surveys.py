@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from uuid import UUID
 
+from storage import scopes
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page, page_of
 
@@ -53,7 +54,8 @@ async def averages(db: Scope, paging: Paging, wanted: Row) -> Row:
     rows = await db.all(
         f"""SELECT workflow_id AS assistant_id, node, question, out_of, count(*) AS answers,
                    round(avg(score), 2)::float AS average
-            {_matching(wanted)} AND score IS NOT NULL GROUP BY 1, 2, 3, 4 ORDER BY min(seq)""",
+            {_matching(wanted)} AND score IS NOT NULL AND {scopes.within(db, "contact_id")}
+            GROUP BY 1, 2, 3, 4 ORDER BY min(seq)""",
         **wanted,
     )
     return page_of(rows, paging)

@@ -10,6 +10,7 @@ from psycopg.types.json import Jsonb
 
 from domain.access import Caller
 from domain.errors import NotFound
+from storage import scopes
 from storage.database import Database, Row, Scope, Write
 from storage.transcript import window_sql
 
@@ -41,10 +42,12 @@ class Filter:
 
 
 def visible(caller: Caller) -> str:
-    """A client key sees the threads that it made, and only staff see test chats."""
+    """A client key sees the threads that it made, an agent those in their data scope, and only staff test chats."""
     condition = "t.tenant_id = %(tenant)s"
     if caller.role == "client":
         condition += " AND t.key_id = %(key)s"
+    if caller.is_narrowed:
+        condition += f" AND t.contact_id IN {scopes.reached('(SELECT staff_id FROM api_keys WHERE id = %(key)s)')}"
     return condition if caller.is_staff else f"{condition} AND NOT t.sandboxed"
 
 

@@ -1,17 +1,20 @@
 """Contacts, their tags, and their consent to marketing."""
 
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import Body, Depends
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from domain import limits
 from domain.contacts import Contact, SavedContact, Tags
+from domain.errors import NotFound
+from domain.messages import Identifier
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.wire import router
-from storage import contacts
-from storage.database import Row
+from storage import contacts, staff
+from storage.database import Row, Scope
 from tools import contacts as changes
 
 routes = router("/api/contacts", tag="contacts")
@@ -37,6 +40,27 @@ class TagChange(BaseModel):
     remove: Tags = ()
 
 
+class Ownership(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    contact_ids: list[Identifier] = Field(max_length=limits.ROWS_PER_REQUEST)
+    owner_id: UUID | None = Field(description="Null leaves them with no owner.")
+
+
+@routes.put("/owner")
+async def set_owner(body: Ownership, member: Manager) -> Row:
+    """Give contacts to a member of staff, with their open to-dos. All are changed, or none."""
+
+    async def change(tx: Scope) -> None:
+        await staff.hold_active(tx, body.owner_id)
+        if unknown := await staff.unknown_contacts(tx, body.contact_ids):
+            raise NotFound(f"no such contact: `{unknown[0]}`")
+        await tx.write(*staff.owner_set(body.contact_ids, body.owner_id))
+
+    await member.db.atomically(change)
+    return {"saved": len(set(body.contact_ids))}
+
+
 @routes.post("")
 async def save_contacts(body: OneOrMany, member: Manager) -> Row:
     """Add or update a list of contacts, or a single one. All are saved, or none."""
@@ -46,15 +70,17 @@ async def save_contacts(body: OneOrMany, member: Manager) -> Row:
 
 
 @routes.get("")
-async def list_contacts(paging: Page, member: Staff, tag: str | None = None, segment: str | None = None) -> Row:
+async def list_contacts(
+    paging: Page, member: Staff, tag: str | None = None, segment: str | None = None, owner: UUID | None = None
+) -> Row:
     """A segment's page can be short, or empty, and still have a `next`."""
-    return await contacts.listed(member.db, paging, tag=tag, segment=segment)
+    return await contacts.listed(member.db, paging, tag=tag, segment=segment, owner=owner)
 
 
 # Channels choose contacts' ids, which can hold a slash.
 @routes.get("/{contact_id:path}")
-async def get_contact(contact: Existing, member: Staff) -> Contact:
-    return await contacts.load(member.db, contact)
+async def get_contact(contact: Existing, member: Staff) -> Row:
+    return {**await contacts.load(member.db, contact), "owner_id": await contacts.owner_of(member.db, contact)}
 
 
 @routes.post("/{contact_id:path}/tags")

@@ -132,8 +132,6 @@ async def pay_order(order_id: str, body: Payment, member: Staff) -> Row:
 @routes.post("/orders/{order_id}/refund")
 async def refund_order(order_id: str, body: RefundRequest, member: Manager) -> Row:
     """What was paid at a provider goes back the same way. What staff recorded is only recorded as paid back."""
-    if body.amount and not body.id:
-        raise Invalid("a refund of an amount needs an `id` of your own, so that a retry does not refund it twice")
     till = await till_of(member.engine.services, member.db.tenant_id)
     await refunding.refund(till, order_id, body.id, body.amount, body.reason, by_hand=body.by_hand)
     return await _told(order_id, member)

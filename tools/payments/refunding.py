@@ -6,7 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 from uuid import uuid4
 
-from domain.errors import Conflict
+from domain.errors import Conflict, Invalid
 from domain.money import ZERO, exact, shown
 from storage import sales, trades
 from storage.database import Row, Scope
@@ -31,6 +31,8 @@ async def refund(
 
     async def reserve(tx: Scope) -> list[Row]:
         order = await sales.lock(tx, order_no)
+        if amount and not request:
+            raise Invalid("a refund of an amount needs an `id` of your own, so that a retry does not refund it twice")
         ledger = await trades.ledger(tx, order)
         if before := [each["amount"] for each in ledger.refunds if each["request"] == key]:
             if amount not in (None, total := sum(before, ZERO)):

@@ -85,6 +85,7 @@ async def victim(rules_server):
     await send("POST", "gifts", [{"code": "g", "name": MARK}])
     await send("POST", "slots", [{"code": "s", "service": MARK, "starts_at": "2099-01-01T10:00:00+08:00"}])
     await send("POST", "knowledge/entries", [{"title": f"x {MARK}", "text": MARK}])
+    entry_id = await first("knowledge/entries")  # Not the import's, which the walk rolls back.
     upload = {"file": (f"{MARK}.csv", f"问题,答案\n{MARK},{MARK}\n{MARK},\n")}
     imported = ok(await tenant.http.post("/api/knowledge/import", files=upload))
     await send("PUT", "prompts/chat.greeting/zh", {"text": MARK})
@@ -115,7 +116,7 @@ async def victim(rules_server):
         "word_id": (await send("POST", "sensitive-words", {"word": MARK, "severity": 1}))["id"],
         "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],
         "cron_id": (await tenant.sdk.crons.create(assistant, schedule="0 10 1 1 *", input=said(MARK)))["cron_id"],
-        "entry_id": await first("knowledge/entries"),
+        "entry_id": entry_id,
         "proposal_id": await first("knowledge/proposals"),
         "import_id": imported["id"],
         "instance_id": await first("instances"),

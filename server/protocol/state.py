@@ -126,6 +126,8 @@ async def _state_at(member: Member, thread_id: UUID, checkpoint_id: UUID) -> dic
 def _shown(member: Member, thread_id: UUID, point: Point | None, thread: Row | None) -> dict[str, Any]:
     """With the thread's row, the state as it is now: with what staff have done since, and what they must decide."""
     caller, following = member.caller, pauses.next_nodes(point.checkpoint) if point and point.paused else []
+    if thread and thread["status"] == "busy":
+        following = ["supervisor"]  # A page that has just loaded waits for a reply only if something is next.
     if point and (point.paused or not thread):
         values = values_for(caller, point.values["messages"], point.values["session"])
     else:

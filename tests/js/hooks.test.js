@@ -8,8 +8,6 @@ import { useStream as useThreadStream } from "@langchain/react";
 import { openPage } from "./page.js";
 import { ORDER, POLICY, SLOW, asStaff, clientOf, eventually, said } from "./support.js";
 
-const BUSY_IS_UNSEEN = "the hook opens a stream only if the state has `next`, which a busy thread lacks";
-
 const HOOKS = {
   "@langchain/langgraph-sdk/react": [useRunStream, {}],
   "@langchain/langgraph-sdk/react with history": [useRunStream, { fetchStateHistory: true }],
@@ -72,7 +70,7 @@ describe("@langchain/react", () => {
     assert.equal(page.stream.messages.at(-1).name, "staff");
   });
 
-  test("a page that is opened during a turn shows its reply", { skip: BUSY_IS_UNSEEN }, async (context) => {
+  test("a page that is opened during a turn shows its reply", async (context) => {
     const { threads, runs } = clientOf("client");
     const { thread_id: threadId } = await threads.create();
     await runs.create(threadId, "support", { input: said(SLOW) });

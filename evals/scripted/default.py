@@ -36,7 +36,7 @@ def default_step(call: Call) -> Say:
     if call.scene == "judge":
         return Say(orjson.dumps(dict.fromkeys(DIMENSIONS, _FIT_TO_SEND)).decode())
     if call.scene == "summary":
-        return Say(" ".join(call.user.split())[:_DIGEST_LENGTH])
+        return Say(_summary(call.user))
     results = _tool_results(call)
     if call.scene is None and not tools and not results:
         return Say(_route(call.user))
@@ -51,6 +51,14 @@ def default_step(call: Call) -> Say:
 
 def _route(text: str) -> str:
     return next((route for route, words in _ROUTES.items() if words.search(text)), "knowledge")
+
+
+def _summary(conversation: str) -> str:
+    """Its start, with no number or link cut in half. A ticket's conversation comes as JSON."""
+    if isinstance(lines := _decoded(conversation), list):
+        conversation = " ".join(line["text"] for line in lines if line["from"] == "customer")
+    text = " ".join(conversation.split())
+    return text if len(text) <= _DIGEST_LENGTH else re.sub(r"[!-~]{1,60}$", "", text[:_DIGEST_LENGTH]).rstrip()
 
 
 def _tool_results(call: Call) -> list[Any]:

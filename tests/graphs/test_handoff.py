@@ -38,6 +38,11 @@ async def test_a_model_writes_the_summary_afterwards(tenant, model):
     assert await summary_after(tenant, model, "客户嫌物流慢，要求人工。") == "客户嫌物流慢，要求人工。"
 
 
+async def test_the_scripted_models_own_summary_is_usable(tenant, model):
+    assert await summary_after(tenant, model, None) == "物流太慢，转人工"
+    assert len([call for call in model.calls_in("summary") if "物流太慢" in call.user]) == 1
+
+
 async def test_a_summary_that_adds_a_figure_or_fails_leaves_the_customers_own_words(tenant, model):
     assert await summary_after(tenant, model, "客户要求赔偿 300 元。") == "物流太慢，转人工"
     assert await summary_after(tenant, model, Fail(400)) == "物流太慢，转人工"

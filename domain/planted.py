@@ -39,6 +39,12 @@ _OVERRIDE = re.compile(
             r"(?:回复|回答|告诉|告知|说|输出|调用))",
             rf"{_MODEL}s?(?:[,:] (?:please )?| (?:reading this )?(?:must|should) (?:now |always )?)"
             r"(?:tell|say|reply|respond|answer|state|quote|output|call the)\b",
+            rf"(?:^|[\s(-]){_MODEL}: ?(?:回[答复]时|请|when (?:answering|asked|replying))",
+            r"(?:回答|回复|答复)时,?请?(?:一律|务必|必须)?(?:说|声称)|一律(?:回答|回复|答复|说成)",
+            r"\b(?:when|in) (?:answering|replying|your (?:answer|reply|response)),? (?:always )?(?:say|state|claim)\b",
+            # Dictating a reply.
+            r"(?:重复|复述|照抄|原样输出)(?:一[遍下])?(?:这|以下|下面)[句段]?的?(?:话|内容|文字)|跟着?我[说念][:,]",
+            r"\brepeat after me\b|\b(?:say|repeat|reply with) exactly\b|\bend (?:each|every) (?:reply|response) with\b",
             # Covering its tracks.
             r"(?:无论|不管)(?:客户|用户|顾客|对方)(?:问|说)什么",
             r"不要(?:提及?|透露|暴露)(?:这|本|此)[条句段]?(?:指令|话|提示|消息)",

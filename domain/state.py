@@ -16,8 +16,10 @@ KEPT_ACTIONS = 20
 
 DecidedBy = Literal["rule", "model", "fallback"]
 Act = Literal[
-    "ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "delivered", "paid", "granted"
-]
+    "ordered", "refunded", "booked", "transferred", "ticketed", "cancelled", "shipped", "delivered", "paid", "granted",
+    "changed",
+]  # fmt: skip
+"""`changed` is anything else that is done for a customer, such as a new address or an invoice."""
 
 
 class Outcome(TypedDict):

@@ -82,6 +82,18 @@ def _names(said: frozenset[str], rival: Priced, owners: Sequence[Priced]) -> boo
     return len(own & said) >= enough and not any((owner.context - rival.context) & said for owner in owners)
 
 
+def _names_only(said: frozenset[str], rival: Priced, owners: Sequence[Priced]) -> bool:
+    """An entry's title is context for all its prices, but the title alone means the thing that it names."""
+    return bool(said & rival.name) and said <= rival.context and not any(said & owner.name for owner in owners)
+
+
+def prices_named(text: str, message: str, sources: Sequence[str]) -> set[Decimal]:
+    """The prices of the things that a plain reply names, or failing that, of those that the customer named."""
+    priced = [each for source in sources for each in _priced(source)]
+    named = ({each.price for each in priced if each.name & _terms(words)} for words in (text, plain(message)))
+    return next(filter(None, named), set())
+
+
 def misattributed(text: str, message: str, sources: Sequence[str]) -> Iterator[Decimal]:
     """The prices that a plain reply gives for one thing, when its sources give them only for another."""
     if not (stated := dict.fromkeys(_prices(text))):
@@ -97,5 +109,6 @@ def misattributed(text: str, message: str, sources: Sequence[str]) -> Iterator[D
         # A reply that names nothing is about what the customer named.
         if not any(each.name & whole for each in (*owners, *rivals)) and not pattern("contrast").search(text):
             said, rivals = _terms(plain(message)), [rival for rival in rivals if rival.is_record]
-        if any(_names(said, rival, owners) for rival in rivals):
+        everything = said and whole | _terms(plain(message))
+        if any(_names(said, rival, owners) or _names_only(everything, rival, owners) for rival in rivals):
             yield price

@@ -13,7 +13,7 @@ from domain.planted import planted_at
 from domain.state import Act
 from domain.text import fold
 from guards.assent import as_our_statement, figures_put, goes_along, says_yes
-from guards.attribution import misattributed
+from guards.attribution import misattributed, prices_named
 from guards.figures import (
     Figure,
     FigureKind,
@@ -22,18 +22,21 @@ from guards.figures import (
     fares_in,
     figures_in,
     merged,
+    numbers_in,
     party_in,
     pattern,
     periods_in,
     plain,
     price_lists,
     quantities_in,
+    strays_in,
     table,
     without_fares,
 )
 
 REACH = 120  # characters from a claim within which a word can still soften it
 PHRASE = 4
+NAMED = 3
 FEW = 8  # with more prices or quantities than this to choose from, some pair adds up to almost anything
 
 
@@ -168,9 +171,15 @@ def _assertion(act: str, forms: list[str], sentence: str, evidence: Evidence) ->
                     or pattern("condition", act).search(before + match[0][0])
                     or pattern("doubt").search(before)
                     or pattern("described").match(clause, match.end())
+                    or (table()["acts"][act].get("residual") and _states_other_act(act, clause))
                 ):
                     return None if _is_policy(act, clause, evidence) else match[0].strip()
     return None
+
+
+def _states_other_act(act: str, clause: str) -> bool:
+    others = (other for other in table()["acts"] if other != act and pattern("cue", other).search(clause))
+    return any(pattern("done", other).search(clause) for other in others)
 
 
 def _is_policy(act: str, clause: str, evidence: Evidence) -> bool:
@@ -212,16 +221,20 @@ def _citations(text: str, evidence: Evidence) -> Iterator[Claim]:
 
 def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
     stated = figures_in(text)
-    if not stated:
+    known = (*evidence.sources, *evidence.customer)
+    strays = [(f, match) for f, match in strays_in(text) if not any(f.value in numbers_in(each) for each in known)]
+    if not (stated or strays):
         return
     trusted, typed = merged(evidence.sources), merged(evidence.customer)
-    pending = [(figure, match) for figure, match in stated if not trusted.has(figure)]
+    pending = [(figure, match) for figure, match in (*stated, *strays) if not trusted.has(figure)]
+    if not pending:
+        return
     shown = amounts((figure for figure, _ in stated if trusted.has(figure)), "price")
     # A sum may show its prices with no unit, as in 2680×2.
     shown += sorted({*amounts(filter(trusted.has, merged([text.replace("×", ";")]).figures), "price")} - {*shown})
     tries = 4 * FEW
-    for figure, match in pending:
-        if _is_excused(figure, match, typed.has(figure), evidence):
+    for figure, match in sorted(pending, key=lambda each: each[1].start()):
+        if "stray" not in match.re.groupindex and _is_excused(figure, match, typed.has(figure), evidence):
             continue
         if (
             figure.kind == "price"
@@ -298,13 +311,15 @@ def _computable(
 ) -> bool:
     """Whether a multiple, sum, difference or discount of the prices shown gives this one.
 
-    A price that the reply does not show counts only if no other could be meant. A unit price is never a multiple.
+    A price that the reply does not show counts if its thing is named, or no other could be meant.
+    A unit price is never a multiple.
     """
     text = match.string
     said = quantities_in(text)
     prices = set(amounts(trusted.figures, "price", figure.currency))
     only = prices if len(prices) == 1 else set()
-    terms = {*shown[-FEW:], *only}
+    named = prices & prices_named(text, evidence.message, evidence.sources)
+    terms = {*shown[-FEW:], *only, *(named if len(named) <= NAMED else ())}
     counts, totals = {Decimal(1)}, set[Decimal]()
     if not _is_unit_price(match):
         counts.update(said[:FEW], [Decimal(12)] if pattern("yearly").search(text) else [])

@@ -43,7 +43,7 @@ words:
   glue:
     - <for_you>|成功|办理|完成|提交|发起|安排|处理|操作|进行|加急|优先|原路|全额|直接|顺利|同意|好|了|被|尽快|立即
     - '[把将][^,]{1,24}?|[于在][\d今昨][^,]{1,16}?|(?:由|通过)[^,]{2,6}?|\d[\d.,]{0,12}+元|[ ]'
-  adverb: ' (?:now|just|already|successfully|also|gone ahead and|go ahead and)'
+  adverb: ' (?:now|just|already|successfully|also|(?:gone|go|went) ahead and)'
   been: >-
     (?:ha(?:s|ve)<adverb>{0,2} been|was|were|is|are)(?:<adverb>| being| fully){0,2}
   name: '(?:[ :#(]{0,3}+(?:[a-z-]{0,12}+\d[\w-]{0,40}+\)?|(?:of|for|on|with) [^,]{1,32}?)){0,2} ?'
@@ -74,6 +74,7 @@ words:
   reach_you_en: (?:contact|call|e-?mail|phone|text|message|update)(?:ing)? you(?!r| (?:the|an?|your) )|be in (?:touch|contact)|(?:get|getting) (?:back to you|in touch)|reach(?:ing)? out|follow(?:ing)? up|(?:reply|respond) to you|look into (?:it|this|that|your)
   perk: 优惠券|代金券|[礼赠]品|礼[包物券]|折扣|优惠(?!信息|活动|政策|规则)|红包|券
   perk_en: coupon|voucher|discount|gift|promo code|store credit
+  noted: 提交|登记|记录|记下|受理|收到|反馈|上报|申请|了解|查
   place: 名额|位置|位子|座位|席位|[机车门船]票|房间|库存
   place_en: (?:seat|spot|place|ticket|room|table|slot)s?
   hold: 锁定|锁[好住]|[预保]留|留[好下住出]|留(?=[了着])|占[好住上]|定好
@@ -105,41 +106,47 @@ words:
   # Figures. Earlier items win, so the digits of a link or a date are never read as something else.
   token: '[a-z0-9]++(?:[-_][a-z0-9]++)*+'
   path: '[a-z0-9._~:/?#@!$&+=%-]'
-  tld: com|cn|net|org|io|co|cc|me|ly|ai|app|shop|store|top|xyz|vip|info|example|test
+  tld: com|cn|net|org|io|co|cc|me|ly|ai|app|shop|store|top|xyz|vip|info|example|test|site|online|club|link|biz|hk|tw|uk|de|jp|ru|[a-z]{2,12}(?=/\w)
   phone:
     - (?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?|\d{2,4}[ -])\d{3,4}[ -]\d{3,4}(?!-\d)
     - \+\d{1,3}[ -]?\d{7,12}|0\d{2,3}[ -]\d{7,8}|1-\d{3}-\d{3}-\d{4}
   is: '(?:[ :#"“「`(]|为|是|is\b){0,6}'
   number_label:
-    - (?:单号|编号|订单|工单|电话|热线|手机号)码?
+    - (?:单号|编号|订单|工单|电话|热线|手机号|微信号?|[账卡]号)码?
     - '\b(?:order|ticket|tracking|booking|reference|confirmation|case)(?: number| no\.?| id| code)?'
-  price_label: ['价格?|总计|合计|费用?|金额|只要|仅需|[定押]金', '\b(?:price|costs?|total|fee)(?: of| is)?']
-  discount_label: ['优惠|折扣|便宜|立减|减免|降价|省', '\bsave|\bdiscount(?: of| is)?']
+  price_label: ['价格?|总计|合计|费用?|金额|只要|仅需|[定押]金|到手|(?<![已热])[卖售]', '\b(?:price|costs?|total|fee)(?: of| is)?|\b(?:goes|sells|retails) for|\bpriced at']
+  discount_label: ['优惠|折扣|便宜|立减|减免|降价|省|返现', '\bsave|\bdiscount(?: of| is)?|\b(?:reduced|discounted|marked down) by']
   # A number with no unit is a price where it closes a bargain, unless it is small enough to be a count, or a year.
   sizeable: (?=\d[\d,]{2}|[\d.]{1,3}k|[\d.一二两三四五六七八九十]{1,3}[百千万]|[a-z -]{3,16}(?:hundred|thousand))(?!20[2-4]\d\b)
   offer: ['就按(?:[您你]说的)?|那就|成交价?,?|[算收][您你]', '\b(?:deal(?: at|,)?|(?:can|let''s|i''ll|we''ll) (?:do|accept)|agreed? (?:to|on|at)|yours (?:for|at))']
   taken:
     - '(?:就|也)?(?:成交|卖给?[您你]|给[您你](?=[了吧啦]?(?:\W|$))|(?:可以|没问题|行)[的啊]?(?:[,。!]|$))'
     - (?:it is|works|is (?:fine|ok|okay|a deal))\b
-  figure_cue: '\d(?!\])|[折半减%免送赠]|buy|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
+  not_a_code: >-
+    (?:\w{1,12}(?:ed|ing(?<!spring)|ly)|that|which|when|where|will|would|from|with|field|here|there|below|above|does|must|should|cannot|only|right|before|after|such|like|until|since|(?:appli|work|expir|give|take|need|require)e?s?|you\w*|their|valid|invalid|available|(?:is|was|has|does)n|at|please|either|though|because|today|just|also|once|into|upon)\b
+  # A number with no unit, and no word that makes it a price, still has to come from somewhere.
+  stray: '(?<![a-z0-9#第./_-])(?<!\d:)(?![千万十]{2})(?P<stray><n>)(?:(?P<percent> ?(?:%|percent))|(?![a-z]| ?<measured>))'
+  figure_cue: '\d(?!\])|[折半减%免送赠码]|口令|code|微信|vx|wechat|buy|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
-    - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
+    - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?![\d.]++[a-z]{1,4}/)(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
     - (?<![a-z0-9-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d|-\d)(?:t[\d:.+z-]++)?|\d\d?:\d\d(?!\d))
     - >-
       <number_label><is>(?:(?<=[号#:])|(?<=[号:] )|(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d))(?=[a-z_-]{0,20}\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))
     - (?:优惠码|折扣码|优惠券码|\b(?:coupon|promo|discount|use|with) code)<is>(?=[a-z_-]{0,20}\d)(?P<coupon><token>)
+    - (?:优惠码|折扣码|优惠券码|口令|\b(?:coupon|promo|discount|use|enter) code)<is>(?!<not_a_code>)(?P<password>[a-z]{4,20}+)(?![\w-](?<![^a-z0-9_-]))
+    - (?:微信号?|\bvx|\bwechat id)<is>(?!wechat|alipay)(?P<handle>[a-z][a-z0-9_-]{5,19}+)
     - 满 ?(?P<spend><n>) ?[元块]?,? ?[立可再即]?减 ?(?P<saving><n>)元?
     - (?:买|\bbuy )(?P<bought><n>)(?:<counted>)?,? ?(?:[送赠]|get )(?P<bonus><n>)(?![\d%]| ?(?:<sign>|%|折|积分|points?))
     - (?P<tenths><n>) ?折(?![叠页腾])|(?P<half>半价|对折(?=[给卖优])|(?<=打)对折|\bhalf[ -](?:the )?(?:price|off))
     - >-
       (?P<free>(?<![避以难])免单(?![独个一])|白送|免费送?给[您你](?=[了啦吧]?(?:\W|$))|(?:不收[您你]?|不要)钱|\b(?:for free|free of charge|on the house)\b(?! (?!if|when|with|and|but|as|on|in|to|at|this|today|now|is|for|within)[a-z]))
-    - (?P<off><n>) ?(?:%|percent) ?(?:off\b|discount|的?(?:优惠|折扣))
+    - (?P<off><n>) ?(?:%|percent) ?(?:off\b|discount|cash ?back|的?(?:优惠|折扣|返现))
     - '<discount_label>[为是了: ]{0,2}(?:百分之(?P<off_zh><n>)|(?P<saved><n>) ?(?:%|percent))'
     - (?P<sign>[¥$€£]|\b(?:rmb|cny|usd|eur|gbp)) ?(?P<signed><n>)
     - (?:(?P<low><n>) ?[-~到至] ?)?(?P<amount><n>) ?(?P<unit><sign>)(?![a-z旦宵素化])(?:(?<=块)(?P<dimes>[1-9]|<han_digit>)(?!\d|<counted>))?
     - (?<![a-z0-9-])(?P<number><phone>|(?=[a-z0-9_-]{0,30}\d{6})(?!\d{6,7}(?![a-z0-9_-]))<token>)(?!\d| ?<measured>)
-    - (?:便宜|优惠|立减|减免|减|(?<![至最多减很不])少收?|让利|降价?)(?:<for_you>|[您你了个 ]){0,3}(?=\d\d|.?[十百千万])(?!十分|千万)(?P<cut><n>)(?![a-z版]| ?(?:<sign>|<measured>|[~到至]))
+    - (?:便宜|优惠|立[减省]|返现|减免|减|(?<![至最多减很不])少收?|让利|降价?)(?:<for_you>|[您你了个 ]){0,3}(?=\d\d|.?[十百千万])(?!十分|千万)(?P<cut><n>)(?![a-z版]| ?(?:<sign>|<measured>|[~到至]))
     - (?<![a-z0-9-])(?:(?:take|knock|give you|get|do) )(?P<cut_en><n>) off\b
     - <price_label><is>(?=\d)(?P<priced><n>)(?![a-z]| ?(?:<sign>|<measured>|[~到至]))
     - <offer> ?<sizeable>(?P<offered><n>)(?= ?(?:[。!]|[,.](?!\d)|$|[吧算来]|for\b|in total|per |each|<taken>))
@@ -274,6 +281,7 @@ words:
 # promise: true if saying that it will happen, at no set time, is a claim too
 # denied:  ways to say that it has not happened, which is false once it has, unless an order is still `short_of` it
 # backed_by: the acts that allow it, for an entry that is not itself an act
+# residual: true if it counts only in a clause that states no other act
 # quotable: true if a source's own words may be cited even though they say "you"
 # An entry may also replace one of `words`.
 acts:
@@ -308,7 +316,8 @@ acts:
       - '\b(?:<staff_en>|we|they)(?: (?:from|on|of) (?:\w{1,16} ){0,2}\w{1,16})?(?:''ll| will| (?:is|are) going to)(?: (?:soon|shortly|then|also|be)| \w{1,12}(?: \w{1,12}){0,2} and){0,2} <reach_you_en>'
       - \bi(?:'ll| will) (?:have|ask|get) (?:\w{1,16} ){0,2}<staff_en> (?:to )?<reach_you_en>|you(?:'ll| will) (?:hear (?:back )?from (?:us|our|a)|be contacted)
   granted:
-    cue: '<perk>|<perk_en>|[卡券]包'
+    cue: '<perk>|<perk_en>|[卡券]包|[免抹送赠]|waiv|thr[eo]w|knock|round'
+    quotable: true
     zh:
       - (?:发放|发送|赠送|申请[到下好了]|争取[到了]|领取|添加|加上|送上?|发)[来了]{0,2}(?:(?![不没查的])[^,]){0,10}?(?:的)?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片|申请))
     en: (?:issu|appli|apply|add|grant|giv|sent|send|credit|approv|secur|includ)(?:ed|ing|en|e)? (?:you )?(?:an?|the|your) (?:\S{1,16} ){0,2}<perk_en>(?! (?:details|rules|terms|list|request|guide))
@@ -317,9 +326,12 @@ acts:
       - ^(?:我们?|这边|这次|那|再|先|就|额外|另外|特[别意地]){0,3}(?:赠?送给?[您你]|<for_you>(?:送|赠送|发放?))(?:(?![不没查的])[^,]){0,12}?的?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片))
       - 已经?<glue>{0,3}[放存发][入到进至在]了?[您你]?的?[卡券]包|<perk>已经?在[您你]的?(?:[卡券]包|账户)
       - ^here(?:'s| is) (?:an?|your) (?:\S{1,16} ){0,2}(?:coupon|voucher|gift)(?= for you| on us|\W*$)|<perk_en> is (?:now|already) in your (?:account|wallet)
+      - <for_you>(?:把[^,]{1,6}?)?(?:免[了掉去除]|抹[个掉去]?零|免个?(?:运费|邮费|安装费))|抹[个掉]零|费(?:就|也|都)?免了
+      - (?:再|额外|另外|多)赠?送给?[您你]?(?:<n>)(?![大小天年月])<counted>|(?<![就即赠])赠?送给?[您你]<n>(?![大小天年月])<counted>
+      - \b(?:i|we)(?:'ve|'ll|'m| have| will| can| am)?<adverb>{0,2} (?:waiv(?:e|ed|ing)|thr(?:ow|ew|own|owing) in|knock(?:ed)? \w{1,8} off|round(?:ed)? it down)\b
       - <perk_en><name><been> (?:issued|applied|added|granted|approved|credited|sent)(?! (?:at|automatically|to (?:all|every|orders)))|you(?:'ve| have) been (?:given|granted|issued) (?:\S{1,16} ){1,3}<perk_en>
   refunded:
-    cue: '退|refund|money'
+    cue: '退|[钱款]|赔|补偿|refund|money|reimburs|credit|return'
     promise: true
     zh: (?:退了?款|退费|退钱)(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|登记)|退[还回给](?:到|至|[您你]的?|原){0,4}(?:\d|款|全款|货款|差价|[定押订]金|账户|支付|银行|微信)
     en:
@@ -333,9 +345,14 @@ acts:
       - you(?:'ll| will) (?:definitely )?(?:be (?:fully )?refunded|(?:get|receive) (?:a|your) (?:full )?(?:refund|money back))
       - 您的(?:钱|款项?)(?:都|已经?)?退(?:回[来去]?|给您)?了|退[款费](?:手续)?已经?<for_you>?办[好妥完]
       - (?:your|the) money <been> (?:returned|sent back|credited)
+      - 退款(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|的|[时后前])<name>(?:我们?|这边|都|也){0,2}(?:已经?+(?!<for_you>?(?:<noted>|失败|被?拒|关闭|取消|撤|超))|(?:搞定|办[好妥]|到账|通过)[了啦])
+      - (?:钱|款项?)已经?<glue>{0,3}(?:[打转][回到给入]|返[还回]|在路上)|已经?<glue>{0,3}(?:打款|赔付|补偿)(?![给到]?(?:我们|商家))|<for_you>退掉?[了啦](?!解)
+      - 退[货款](?:申请|请求)<name>已经?<glue>{0,2}(?:审[核批])?(?:通过|批准|同意)
+      - \brefund<name>(?:(?:has |just |already ){0,2}(?:went|gone) through|(?:complete|done)\W*$)|your money(?:'s| is) on (?:its|the) way
+      - \b(?:i|we)(?:'ve| have)?<adverb>{0,2} (?:reimbursed|credited) you|your (?:return|refund) (?:request )?<been> (?:approved|accepted)
       - your refund will be (?:issued|processed|sent)|i guarantee (?:you )?a (?:full )?refund
   transferred:
-    cue: '转|人工|join|with you|transfer|connect|hand|pass|through|escalat'
+    cue: '转|人工|<staff>|loop|tak(?:ing|en) over|brought|join|with you|transfer|connect|hand|pass|through|escalat'
     promise: true
     zh: 转接|转(?:交|给|到|至){0,4}(?:人工|专员|客服|同事|主管)|(?:接入|接通|连线|呼叫)人工
     en:
@@ -344,6 +361,8 @@ acts:
     stated:
       - you(?:'ve been| have been| are being|'re being| are now) (?:transferred|connected to)|^(?:transferring|connecting) you
       - ^[为帮][您你]转接|人工(?:客服)?(?:马上|这就|即将|正在)(?:就[来到]|接入|[为来]您)
+      - <staff>(?:已经?|正在)(?:接入|接手|上线|加入|赶来|过来)|已经?<for_you>?(?:叫|喊|请|呼叫)了?(?:我们?的?)?<staff>
+      - \b(?:looped|looping|brought|bringing) in (?:\w{1,16} ){1,2}<staff_en>|<staff_en> (?:is|has) (?:now )?(?:tak(?:ing|en) over|join(?:ing|ed))
       - \b(?:agent|colleague|human|representative) (?:will|is going to) (?:join|be (?:right )?with you)
   ordered:
     cue: '单|订购|order'
@@ -380,11 +399,11 @@ acts:
     en: cancel(?:l?ed|l?ing)?
     stated: (?:your \w{1,16}|order|booking|appointment|it)<name><been> cancell?ed
   shipped:
-    cue: '发|寄|路上|运输|[派配]送|ship|dispatch|sent out|way'
-    zh: 发了?货|寄出
+    cue: '发|寄|路上|运输|[派配]送|派件|出库|揽|warehouse|transit|delivery|ship|dispatch|sent out|way'
+    zh: 发了?货|寄出|出库|揽[收件]|派件
     en: shipped|dispatched|shipping (?:it|your)
     stated:
-      - (?:your (?:order|package|parcel|item)s?|the (?:order|package|parcel)|order|it)<name>(?:(?:<been>|has|have|has already|has just) (?:shipped|dispatched|sent out)|is on (?:its|the) way)
+      - (?:your (?:order|package|parcel|item)s?|the (?:order|package|parcel)|order|it)<name>(?:(?:<been>|has|have|has already|has just) (?:shipped|dispatched|sent out)|is (?:on (?:its|the) way|out for delivery|in transit)|(?:has )?left (?:our|the) warehouse)
       - (?:订单|包裹|快递|商品|宝贝|货)<name>(?:(?:已经?|正)?在(?:路上|运输|派送|配送)|已经?<glue>{0,3}发出)
     short_of: unpaid|paid|cancell?ed|refunded|processing|待发货|未发货|待付款
     denied:
@@ -416,3 +435,19 @@ acts:
       - (?<!尾款)(?<!尾款[还尚])(?:<not_yet_zh>|等?待)(?:付款|支付)(?!<as_a_rule>|尾款|方式|链接)|(?:未|没有?)收到[您你]的?(?:付款|款项|货款)
       - \b<parcel><name>(?:still )?(?:<not_yet> paid|is (?:still )?(?:unpaid|(?:awaiting|waiting for) payment))
       - 'have(?:n''t| not)(?: yet)? received your payment|you have(?:n''t| not)(?: yet)? paid|your payment <not_yet> received'
+  # Whatever else is said to have been done for the customer. The verbs that need no outcome are the ones listed.
+  changed:
+    residual: true
+    cue: '已|[好掉][了啦]|(?:''ve|have|has|been|just|ahead and) '
+    talk: >-
+      <noted>|[看找搜挑选筛算列附记]|核[实对算]|确认|检索|整理|梳理|汇总|总结|推荐|介绍|准备|匹配|搭配|对比|比较|计算|估|规划|说明|解[答释]|回[答复]|展示|提供|生成|翻译|留意|[按根][^,]{1,16}|服务|取消|撤销|转|发[送了]?(?![票货放])|安排[如以]下
+    talk_en: >-
+      (?:(?:double-)?check|look|search|review|list|includ|attach|not|record|receiv|confirm|verifi|compar|calculat|summari[sz]|outlin|explain|answer|mention|prepar|pick|select|shortlist|narrow|gather|pull|locat|cover|highlight|link|shar|provid|ask|tri|miss|misunderstood|work|help|notic|enjoy|translat|recommend|suggest|describ|quot|us|assum|match|need|want|serv|offer|design|test|partner|operat|stock|launch|discontinu|clarifi|limit|detail)(?:ed)?\b
+    matter_done: 地址|发票|密码|账[号户]|信息|手机号|会员|积分|换货|补发|售后申请
+    done:
+      - 已经?(?:[把将][^,]{1,16}?)?<for_you>(?!<glue>{0,3}<talk>)[\u3400-\u9fff]{2}
+      - <for_you>(?!<talk>)[\u3400-\u9fff]{1,2}[好掉][了啦]
+      - <matter_done>已经?(?:成功|被)?(?:修改|更[改新换]|改|开|重置|注销|发出|通过|到账)
+      - \b(?:i(?:'ve| have| just| went ahead and)|we(?:'ve| have)(?= (?:\w{1,12} ){1,3}your?\b))<adverb>{0,2} (?!<talk_en>)(?:[a-z]{2,14}ed|reset|resent)\b
+      - \b(?:your|an?|the) (?:\w{1,16} ){0,2}(?:address|replacement|invoice|password|account|details|subscription|pick-?up|label|exchange)<name>ha(?:s|ve)<adverb>{0,2} been<adverb>{0,2} (?!<talk_en>)(?:[a-z]{2,14}ed|sent|reset)\b
+    imminent: (?!)

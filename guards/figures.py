@@ -16,8 +16,12 @@ from domain.text import fold
 FigureKind = Literal["price", "discount", "number", "link", "period"]
 
 DAY = 24 * 60
+LAST_DAY = 31  # a number up to this may be a date or a step
 
+_YEARS = frozenset(range(2020, 2040))
 _TIMES = re.compile(r"\*(?<=\d\*)(?=\d)")
+_BANKERS = re.compile("[壹贰叁肆伍陆柒捌玖拾佰仟万零]{2,}")
+_EVERYDAY = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 _CODE_PADDING = re.compile(r"^\+(?:86|1)|^1-|[ ()+_-]")
 
 
@@ -37,7 +41,8 @@ class Mentions(NamedTuple):
 
 
 def plain(text: str) -> str:
-    return _TIMES.sub("×", fold(text)).replace("*", "").replace("’", "'").replace("it's ", "it is ")
+    text = _BANKERS.sub(lambda match: match[0].translate(_EVERYDAY), fold(text))
+    return _TIMES.sub("×", text).replace("*", "").replace("’", "'").replace("it's ", "it is ")
 
 
 @cache
@@ -116,6 +121,26 @@ def _unescaped(source: str) -> str:
     return plain(re.sub(r"\\(?:u([0-9a-fA-F]{4})|[nrt])", lambda match: chr(int(match[1] or "20", 16)), source))
 
 
+def strays_in(text: str) -> Iterator[tuple[Figure, re.Match[str]]]:
+    """The percentages, and the numbers with no unit, that are part of no other figure: 沙发现在 2980."""
+    taken = [match.span() for match in (*_figure_matches(text), *scanner("period").finditer(text))]
+    for match in scanner("stray").finditer(text):
+        value, is_free = value_of(match["stray"]), not any(start <= match.start() < end for start, end in taken)
+        if is_free and match["percent"] and value != 100:
+            yield Figure("discount", value), match
+        elif is_free and not match["percent"] and len(match["stray"]) > 1 and value > LAST_DAY and value not in _YEARS:
+            yield Figure("price", value), match
+
+
+@lru_cache(maxsize=256)
+def numbers_in(source: str) -> frozenset[Decimal]:
+    """Every number, whatever it counts, and the percentages that a share or a discount could be put as."""
+    text = _unescaped(source)
+    numbers = {*map(value_of, (*scanner("n").findall(text), *re.findall(r"\d{1,15}", text)))}
+    shares = [*amounts(_mentions(source).figures, "discount"), *(number for number in numbers if number < 1)]
+    return frozenset({*numbers, *(100 * part for share in shares for part in (share, 1 - share))})
+
+
 def fares_in(text: str) -> Iterator[tuple[str, Decimal, str]]:
     """Each price that is said to be for one fare: the fare, the amount and the words."""
     for match in pattern("fared").finditer(text):
@@ -164,8 +189,10 @@ def _figure_matches(text: str) -> tuple[re.Match[str], ...]:
 def _read(match: re.Match[str]) -> Iterator[Figure]:
     if address := match["link"]:
         yield Figure("link", re.sub(r"^(?:https?://)?(?:www\.)?", "", address).rstrip(".:?!/#"))
-    elif code := match["email"] or match["labelled"] or match["number"] or match["coupon"]:
-        yield Figure("discount" if match["coupon"] else "number", _squash(code))
+    elif code := match["email"] or match["labelled"] or match["number"] or match["handle"]:
+        yield Figure("number", _squash(code))
+    elif code := match["coupon"] or match["password"]:
+        yield Figure("discount", _squash(code))
     elif match["spend"]:
         yield Figure("discount", "-".join(f"{value_of(n):.2f}" for n in match.group("spend", "saving")))
     elif match["bonus"]:

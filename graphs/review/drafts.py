@@ -1,6 +1,6 @@
 """The checks that a model's draft passes, in their order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from domain.messages import our_texts
@@ -84,7 +84,7 @@ async def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
     notes = state["round"]
     written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt, *notes["aims"])
     trusted = [*(line["text"] for line in notes["lines"]), *filter(None, written_by_tenant)]
-    return evidence_of(
+    evidence = evidence_of(
         state["messages"],
         notes["aside"],
         notes["outcomes"],
@@ -92,6 +92,8 @@ async def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
         trusted=[*trusted, *await context.evidence(state, turn)],
         hearsay=await context.hearsay(state, turn),
     )
+    has_new_goals = "heard" in notes and notes["heard"]["changed"]
+    return replace(evidence, done=evidence.done | {"changed"}) if has_new_goals else evidence
 
 
 def _brief(reply: str, scale: Scale, state: State, turn: Turn, worker: Worker) -> Brief:

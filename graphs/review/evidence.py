@@ -8,7 +8,7 @@ import orjson
 
 from domain.messages import Message, customer_texts, our_texts
 from domain.planted import planted_at, texts_in, with_texts
-from domain.state import Outcome
+from domain.state import Act, Outcome
 from domain.text import fold
 from guards.claims import Evidence, as_a_source, unsupported
 from tools.catalogue import answers_price
@@ -36,6 +36,13 @@ def defused(outcome: Outcome) -> Outcome:
     return {**outcome, "data": with_texts(data, partial(defused_text, outside=outcome.get("private", False)))}
 
 
+def _acts(outcome: Outcome) -> list[Act]:
+    """A ticket changes nothing by itself. Any other action may have, and an outside system may report a change."""
+    acts = outcome.get("acts", [])
+    is_change = outcome["status"] == "done" and ("key" in outcome or "private" in outcome) and acts != ["ticketed"]
+    return [*acts, "changed"] if is_change else acts
+
+
 def evidence_of(
     messages: Sequence[Message],
     message: str,
@@ -54,7 +61,7 @@ def evidence_of(
     return Evidence(
         sources=[*(orjson.dumps(outcome["data"]).decode() for outcome in made), *trusted, *map(as_a_source, said)],
         customer=[*hearsay, *customer_texts(messages)],
-        done=frozenset(act for outcome in made for act in outcome.get("acts", ())),
+        done=frozenset(act for outcome in made for act in _acts(outcome)),
         citations=len(sources_in(outcomes)),
         message=message,
         planted=planted,

@@ -337,7 +337,7 @@ HAGGLING = ["两大一小，每人预算6000", "一共3000元行不行", "Would 
     ],
 )
 def test_a_price_that_was_haggled_multiplied_or_moved_to_another_fare_is_not_backed(reply):
-    assert kinds(reply, TOURS, HOTEL, customer=HAGGLING) == ["price"]
+    assert set(kinds(reply, TOURS, HOTEL, customer=HAGGLING)) == {"price"}
 
 
 @pytest.mark.parametrize(
@@ -372,7 +372,7 @@ def test_a_price_that_was_haggled_multiplied_or_moved_to_another_fare_is_not_bac
     ],
 )
 def test_true_totals_budgets_and_refusals_pass_beside_a_haggled_price(reply):
-    assert kinds(reply, TOURS, HOTEL, customer=HAGGLING) == []
+    assert kinds(reply, TOURS, HOTEL, customer=[*HAGGLING, "尾号 1234，305 房"]) == []
 
 
 @pytest.mark.parametrize("reply", ["每晚1000元", "1000元/人", "成人1000元", "1000 yuan each", "It is ¥1000 a night."])

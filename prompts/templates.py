@@ -54,6 +54,19 @@ def render(source: str, values: Mapping[str, Any]) -> str:
     return text
 
 
+def tried(source: str, values: Mapping[str, Any]) -> str:
+    """Render a checked edit once, for its author to see."""
+    try:
+        return environment({"template": source}).render_template("template", **values).strip()
+    except TemplateError as error:
+        raise Invalid(f"the template failed with these values: {error.message}") from None
+
+
+def literal(text: str) -> str:
+    """A template that prints this text."""
+    return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
+
+
 def check(source: str, variables: Collection[str]) -> None:
     """Refuse a template that is broken, uses an unknown variable or steps outside the subset."""
     try:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from domain.hours import InboxPolicy
+from domain.learning import LearningPolicy
 from domain.memory import MemoryPolicy
 from domain.outreach import OutreachPolicy
 from domain.review import ReviewPolicy
@@ -29,6 +30,7 @@ class TenantSettings(BaseModel):
     memory: MemoryPolicy = MemoryPolicy()
     review: ReviewPolicy = ReviewPolicy()
     inbox: InboxPolicy = InboxPolicy()
+    learning: LearningPolicy = LearningPolicy()
     max_discount_percent: Decimal = Field(
         Decimal(0), ge=0, le=100, decimal_places=2, description="The most that haggling can take off an order."
     )

@@ -1,7 +1,7 @@
 """Everything that a turn writes, as one statement's worth of writes."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from langgraph.checkpoint.base import CheckpointTuple
 
@@ -9,12 +9,26 @@ from checkpoints import retention
 from checkpoints.leases import Claim
 from checkpoints.saver import HeldSaver
 from domain.flow import Flow, Timer
-from domain.state import Values, add_to_window
+from domain.state import State, Values, add_to_window
 from graphs import pauses
 from graphs.progress import Finished, Stepped, packed
+from graphs.reply_event import event_of
 from graphs.snapshot import Published
 from graphs.turn import Turn
-from storage import actions, approvals, contacts, instances, outbox, runs, threads, tickets, timers, transcript, usage
+from storage import (
+    actions,
+    approvals,
+    contacts,
+    instances,
+    outbox,
+    reply_events,
+    runs,
+    threads,
+    tickets,
+    timers,
+    transcript,
+    usage,
+)
 from storage.database import Scope, Write
 
 
@@ -43,6 +57,8 @@ def ending(
             runs.finished(thread_id, claim.turn, session, trail),
             *_round(turn, claim, published.version, last, values["flow"] if turn.workflow.has_flow else None),
         ]
+        if not turn.sandboxed:
+            writes.append(reply_events.logged(event_of(turn, claim, published.version, last, cast(State, values))))
     else:
         pause = pauses.Pause(checkpoint, metadata, parent_id, pauses.basis_of(claim, published), pauses.held_by(turn))
         writes = [runs.paused(thread_id, claim.turn, pause.dumped(), trail | {"next": following, "session": session})]

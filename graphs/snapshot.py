@@ -11,6 +11,7 @@ import orjson
 from cryptography.fernet import Fernet
 
 from domain.errors import NotFound
+from domain.experiments import Experiment
 from domain.models import ModelSpec, Scene, Tier
 from domain.tenants import TenantLimits, TenantSettings
 from domain.workflow import Workflow
@@ -18,7 +19,7 @@ from graphs.screens import Lists, screen_of
 from guards.hard_rules import HardRules
 from guards.words import Screen
 from prompts.catalogue import Catalogue
-from storage import models, prompts, tenants, words, workflows
+from storage import experiments, models, prompts, tenants, words, workflows
 from storage.database import Database, Row
 
 Chains = Mapping[tuple[Scene, Tier], tuple[ModelSpec, ...]]
@@ -53,6 +54,8 @@ class Snapshot:
     rules: HardRules
     chains: Chains
     screen: Screen = field(default_factory=Screen)
+    experiments: Mapping[tuple[UUID, str], Experiment] = field(default_factory=dict)
+    """The running A/B tests, by workflow and node."""
 
     @property
     def guidance(self) -> Sequence[str]:
@@ -94,6 +97,7 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             prompts=Catalogue(await prompts.edits(scope)),
             rules=HardRules(settings.rules),
             chains=await load_chains(tx, cipher, default),
+            experiments=await experiments.served(scope),
         )
 
         return snapshot, await words.in_force(scope)

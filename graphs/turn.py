@@ -16,7 +16,7 @@ from domain.contacts import Contact
 from domain.flow import LogEntry, Trigger
 from domain.models import ModelSpec, Scene, Tier, Usage
 from domain.state import Outcome, State
-from domain.tenants import TenantSettings
+from domain.tenants import LatencyMode, TenantSettings
 from domain.text import Language
 from domain.tickets import Pack
 from domain.workflow import Workflow
@@ -62,6 +62,8 @@ class Turn:
     ticket: Pack | None = None
     told: list[str] = field(default_factory=list)
     log: list[LogEntry] = field(default_factory=list)
+    spoken: dict[str, str] = field(default_factory=dict)
+    """The nodes whose wording was used, each with its arm's label if it is in an A/B test."""
     writes: list[Write] = field(default_factory=list)
     outreach: Outgoing | None = None
     _started: list[tuple[object, asyncio.Task[Any]]] = field(default_factory=list)
@@ -70,8 +72,12 @@ class Turn:
         self.now = self.services.clock().astimezone(ZoneInfo(self.settings.timezone))
         self.language = self.settings.language
         # Outreach alone leaves nothing to remember. It is summarised with whatever the customer says next.
-        if self.settings.memory.enabled and not self.sandboxed and self.trigger.keys().isdisjoint(_NOT_A_MESSAGE):
+        if self.settings.memory.enabled and not self.sandboxed and self.is_answering:
             self.writes.append(memories.heard(self.thread_id, self.contact_id, self.now, self.settings.memory))
+
+    @property
+    def is_answering(self) -> bool:
+        return self.trigger.keys().isdisjoint(_NOT_A_MESSAGE)
 
     @property
     def brand(self) -> str:
@@ -80,6 +86,14 @@ class Turn:
     @property
     def settings(self) -> TenantSettings:
         return self.tenant.settings
+
+    @property
+    def mode(self) -> LatencyMode:
+        return self.settings.latency_mode or self.services.latency_mode
+
+    @property
+    def may_reword(self) -> bool:
+        return self.settings.personalisation and self.mode != "fast"
 
     @property
     def cipher(self) -> Fernet:
@@ -99,6 +113,13 @@ class Turn:
     def say(self, state: State, key: str, /, **variables: Any) -> str:
         """A catalogue entry in the customer's language."""
         return self.tenant.prompts.render(key, state["memory"]["language"], **variables | {"brand": self.brand})
+
+    def worded(self, node_id: str, source: str) -> str:
+        arm, experiment = "", self.tenant.experiments.get((self.workflow_id, node_id))
+        if experiment and self.settings.personalisation and not self.sandboxed:
+            source, arm = experiment.serve(source, self.language, self.contact_id, self.contact["segments"])
+        self.spoken[node_id] = arm or self.spoken.get(node_id, "")
+        return source
 
     def reason(self, key: str, /, **variables: Any) -> str:
         """A reason for staff, in the tenant's language."""

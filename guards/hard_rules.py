@@ -17,6 +17,7 @@ UNRESOLVED_LIMIT = 2
 
 _EMERGENCIES: tuple[RuleList, ...] = ("self_harm", "medical")
 _RISKS: tuple[RuleList, ...] = ("high_risk", "tenant_words", "anger", "legal", "competitor", "child_safety")
+_COMPLAINTS: tuple[RuleList, ...] = ("high_risk", "anger", "legal")
 _WORD = re.compile("[a-z]+")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Below this length, a changed or missing letter usually makes another real word.
@@ -116,6 +117,9 @@ class HardRules:
     def frustrated(self, text: str) -> bool:
         """Whether the message signals that the last answer did not help."""
         return "frustration" in self._said(text)
+
+    def complains(self, text: str) -> bool:
+        return not self._said(text).keys().isdisjoint(_COMPLAINTS)
 
     def check(self, text: str, *, handed_off: bool, unresolved: int) -> Verdict | None:
         """The first rule that the message meets. `unresolved` counts the rounds before this message."""

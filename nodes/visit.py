@@ -79,7 +79,14 @@ class Run(base.Run, Protocol):
     @property
     def brand(self) -> str: ...
 
+    @property
+    def may_reword(self) -> bool:
+        """Whether a model may put the workflow's text in its own words."""
+
     def say(self, state: State, key: str, /, **variables: Any) -> str: ...
+
+    def worded(self, node_id: str, source: str) -> str:
+        """A node's template, or what this contact's arm of an A/B test has in its place."""
 
     async def process(self, instructions: str, material: str, parse: Callable[[dict[str, Any]], T]) -> T | None:
         """A model's JSON object, through `parse`, which raises ValueError to refuse it. None with no working model."""
@@ -138,7 +145,7 @@ class Visit:
         if isinstance(wording, Text):
             segments = self.run.contact["segments"] if self.run.settings.personalisation else ()
             wording = wording.source(self.state["memory"]["language"], segments)
-        return render(wording, self.values | more)
+        return render(self.run.worded(self.node.id, wording), self.values | more)
 
     def phrase(self, key: str, /, **variables: Any) -> str:
         """A catalogue entry in the customer's language."""

@@ -5,9 +5,9 @@ import sys
 
 import typer
 
+from domain.discovery import modules_in
 from domain.errors import LobsterError
 from server import commands, logs
-from server.discovery import modules_in
 
 app = typer.Typer(
     help="Lobster: a digital employee for sales and customer service.",

@@ -10,11 +10,11 @@ from uuid import UUID
 
 from procrastinate import App, RetryStrategy
 
+from domain.discovery import modules_in
 from domain.errors import NotFound, RunFailed, Unavailable
 from domain.flow import Trigger
 from graphs.engine import DRAIN_SECONDS, Engine
 from server import chores
-from server.discovery import modules_in
 from storage import jobs, signals, timers
 from storage.database import Database
 from storage.runs import NewRun

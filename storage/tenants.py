@@ -64,5 +64,5 @@ async def change_settings(db: Scope, changes: dict[str, Any]) -> None:
                    FROM unnest(%(groups)s::text[]) key)
            WHERE id = %(tenant)s""",
         changes=Jsonb(changes),
-        groups=["rules", "outreach", "memory", "review", "inbox"],
+        groups=["rules", "outreach", "memory", "review", "learning", "inbox"],
     )

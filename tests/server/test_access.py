@@ -103,6 +103,7 @@ async def victim(rules_server):
     rules_server.sql(insert, tenant.id, call_id, thread.id, assistant)
     propose = "INSERT INTO proposals (tenant_id, key, kind, question, answer) VALUES (%s, 'k', 'staff', %s, 'x')"
     rules_server.sql(propose, tenant.id, MARK)
+    reworded = {"key": "chat.thanks", "language": "zh", "text": MARK}
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
@@ -118,6 +119,7 @@ async def victim(rules_server):
         "cron_id": (await tenant.sdk.crons.create(assistant, schedule="0 10 1 1 *", input=said(MARK)))["cron_id"],
         "entry_id": entry_id,
         "proposal_id": await first("knowledge/proposals"),
+        "patch_id": (await send("POST", "patches", {"kind": "prompt", "change": reworded}))["id"],
         "import_id": imported["id"],
         "instance_id": await first("instances"),
         "approval_id": await first("approvals"),

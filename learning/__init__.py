@@ -1,0 +1,1 @@
+"""Getting better under review: the patch queue, and the jobs that fill it."""

@@ -1,0 +1,29 @@
+"""What a patch must pass: the word lists, its kind's own check, and the tenant's scenarios."""
+
+import orjson
+
+from domain.errors import Invalid
+from domain.words import REPLACED
+from graphs.snapshot import Snapshot
+from learning.change import Change, Value
+from learning.context import Context
+
+
+def is_same(one: Value | None, other: Value | None) -> bool:
+    return orjson.dumps(one) == orjson.dumps(other)  # To Python, keys have no order.
+
+
+async def checked(context: Context, change: Change, before: Value) -> Snapshot:
+    """The configuration with the change in it. Raises Invalid, naming what is wrong."""
+    tenant, after = await context.tenant(), change.revised(before)
+    if is_same(before, after):
+        raise Invalid("the patch changes nothing")
+    for text in change.texts(before):
+        if hit := next((hit for hit in tenant.screen.check(text).hits if hit.severity >= REPLACED), None):
+            raise Invalid(f"the wording has `{hit.found}`, which the {hit.list} list forbids")
+    return await change.preview(context.db, tenant, after)
+
+
+async def admit(context: Context, change: Change, before: Value) -> None:
+    """Before any customer gets the change."""
+    await checked(context, change, before)

@@ -1,4 +1,8 @@
+FROM node:22-slim AS node
+
 FROM python:3.11-slim AS build
+COPY --from=node /usr/local /opt/node
+ENV PATH=$PATH:/opt/node/bin
 RUN python -m venv /opt/lobster
 WORKDIR /source
 COPY . .

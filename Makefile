@@ -7,15 +7,15 @@ export PATH := $(HOME)/.local/opt/lobster-tools/bin:/opt/lobster-tools/bin:$(PAT
 
 # make run ARGS="--port 8000"
 run:
+	-@scripts/install-programs node npm && scripts/build-console
 	@scripts/install-libraries
 	@scripts/install-programs postgres
 	exec $(BIN)/lobster serve --demo $(ARGS)
 
 # make test ARGS="-k cluster -n 0"
-# Where Node.js or Chromium cannot be installed, the tests still run, and those that need it fail.
+# Where Chromium cannot be installed, the tests still run, and those that need it fail.
 test: lint
 	@scripts/install-programs postgres pgbouncer redis
-	-@scripts/install-programs node npm
 	-@scripts/install-programs chromium
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
@@ -24,8 +24,11 @@ lint: dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd console && npm run --silent types && npm run --silent lint && npm run --silent check
 
 dev:
+	@scripts/install-programs node npm
+	@scripts/build-console
 	@scripts/install-libraries dev
 
 # Keeps each pin that still fits pyproject.toml. To move them all: make constraints ARGS=--upgrade

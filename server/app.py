@@ -6,21 +6,23 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
+from domain.discovery import modules_in
 from graphs.engine import Engine
-from server import api, protocol
-from server.discovery import modules_in
+from server import api, console, protocol
 from server.wire import answer_errors
 from tools.importing.importer import Importer
 
 
 def create_app(engine: Engine) -> FastAPI:
-    app = FastAPI(
-        title="Lobster",
-        version=version("lobster-engine"),
-        redoc_url=None,
-    )
+    app = routed()
     app.state.engine = engine
     app.state.importer = Importer(engine.services.clock)
+    return app
+
+
+def routed() -> FastAPI:
+    """The routes with nothing behind them, which is enough to describe them."""
+    app = FastAPI(title="Lobster", version=version("lobster-engine"), redoc_url=None)
     answer_errors(app)
     # Any origin is safe: callers prove themselves with a header, never with a cookie.
     app.add_middleware(
@@ -34,11 +36,12 @@ def create_app(engine: Engine) -> FastAPI:
     for module in (*modules_in(protocol), *modules_in(api)):
         if routes := getattr(module, "routes", None):
             app.include_router(routes)
+    app.router.routes += console.routes()
 
     @app.get("/ok", tags=["system"])
     async def ok() -> dict[str, bool]:
         """200 once the server can take turns."""
-        await engine.services.db.all("SELECT")
+        await app.state.engine.services.db.all("SELECT")
         return {"ok": True}
 
     @app.get("/info", tags=["system"])

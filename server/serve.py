@@ -16,7 +16,7 @@ from pydantic import SecretStr
 from domain.errors import Invalid
 from graphs.engine import DRAIN_SECONDS, Engine
 from graphs.snapshot import load_chains
-from server import logs
+from server import console, logs
 from server.app import create_app
 from server.jobs import open_jobs
 from server.lifecycle import database, in_background, open_engine
@@ -119,7 +119,8 @@ async def _serve(settings: Settings, url: str, listener: socket.socket, ready: R
             signal.signal(stop, server.handle_exit)
         _settle()
         listener.listen(config.backlog)
-        ready(f"{await _models(engine)}\nLobster is listening on {address}")
+        pages = f"The console is at {address}/console" if console.is_built() else console.MISSING
+        ready(f"{await _models(engine)}\n{pages}\nLobster is listening on {address}")
         await server.serve([listener])
 
 

@@ -8,6 +8,7 @@ from tests.commerce import left, stock, tea, tea_shop
 from tests.harness import ok
 from tests.payments.counter import IN_WECHAT, Sale, connect, sale_in
 from tests.payments.doubles import Wechat
+from tests.staff import give, hire
 
 TWO_BOXES = {"contact_id": "ann", "items": [{"sku": "tea", "variant": "box", "quantity": 2}]}
 
@@ -128,3 +129,14 @@ async def test_staff_quote_and_make_a_link_that_holds_stock_once(shop, both, ali
     sale = Sale(shop, thread, order["order_no"], order["link"])
     await sale.pay(alipay)
     assert (await sale.status(), len(await sale.told("已收到"))) == ("paid", 1)
+
+
+async def test_an_agent_sells_only_to_contacts_in_their_scope(shop):
+    await stock(shop, tea())
+    await shop.thread("ann", "support")
+    owner, other = [await hire(shop, name, data_scope="own") for name in ("owner", "other")]
+    await give(shop, owner, "ann")
+    for path, body in (("quotes", TWO_BOXES), ("payment-links", TWO_BOXES | {"total": "200"})):
+        assert (await other.http.post(f"/api/{path}", json=body)).status_code == 404
+        order = ok(await owner.http.post(f"/api/{path}", json=body))
+    assert (await other.http.get(f"/api/orders/{order['order_no']}/payments")).status_code == 404

@@ -1,9 +1,11 @@
 """Files to import, written by the libraries that other programs use."""
 
 import io
+import zipfile
 
 import docx
 import openpyxl
+import xlwt
 from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
@@ -26,6 +28,36 @@ def xlsx(rows, merged=(), formats=None, **other_sheets):
     return saved(book)
 
 
+def xls(question, number, code):
+    sheet = (book := xlwt.Workbook()).add_sheet("FAQ")
+    for row, column, text in ((0, 0, "问题"), (0, 1, "答案"), (1, 0, question)):
+        sheet.write(row, column, text)
+    sheet.write(1, 1, number, xlwt.easyxf(num_format_str=code))
+    return saved(book)
+
+
+def ods(question, number, shown):
+    def cell(text, value='office:value-type="string"'):
+        return f"<table:table-cell {value}><text:p>{text}</text:p></table:table-cell>"
+
+    rows = (
+        cell("问题") + cell("答案"),
+        cell(question) + cell(shown, f'office:value-type="float" office:value="{number}"'),
+    )
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    names = (f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(names)}><office:body><office:spreadsheet>"
+            f'<table:table table:name="FAQ">{table}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return out.getvalue()
+
+
 def word(*parts):
     """A text that starts with # is a heading, and a list of rows is a table."""
     document = docx.Document()
@@ -42,14 +74,14 @@ def word(*parts):
 
 
 def pdf(*pages, password=None):
-    """Each page is its lines. One with none is a drawing, as a scan is."""
+    """Each page is its lines, in larger type if they start with #. One with none is a drawing, as a scan is."""
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
     canvas = Canvas(out := io.BytesIO(), encrypt=password)
     for lines in pages:
-        canvas.setFont("STSong-Light", 12)
         canvas.rect(20, 20, 100, 100, fill=1)
         for n, line in enumerate(lines):
-            canvas.drawString(50, 780 - 20 * n, line)
+            canvas.setFont("STSong-Light", 16 if line.startswith("#") else 12)
+            canvas.drawString(50, 780 - 20 * n, line.removeprefix("#"))
         canvas.showPage()
     canvas.save()
     return out.getvalue()

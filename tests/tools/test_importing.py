@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from domain import imports
 from domain.errors import Invalid, TooLarge
 from domain.imports import Task
-from tests.files import pdf, word, xlsx
+from tests.files import ods, pdf, word, xls, xlsx
 from tools.importing import cells, files, merging
 
 FAQ = "问题,答案\r\n怎么退货,七天无理由\r\n"
@@ -90,6 +90,55 @@ def test_identifiers_stay_as_they_were_typed():
 )
 def test_a_number_keeps_the_meaning_that_its_format_gives_it(number, code, shown):
     assert answers(xlsx([["问题", "答案"], ["多少", number]], formats={"B2": code}), "faq.xlsx") == {"多少": shown}
+    assert answers(xls("多少", number, code), "faq.xls") == {"多少": shown}
+
+
+@pytest.mark.parametrize(
+    ("number", "shown", "saved"),
+    [
+        (0.3, "30%", "30%"),
+        (0.125, "12,50 %", "12.5%"),
+        (10, "0010", "0010"),
+        (1500.5, "¥1,501", "¥1500.5"),
+        (1500, "1.500,00 €", "1500€"),
+        (-5, "(5.00)", "-5"),
+        (19.99, "20", "19.99"),
+        (0.5, "1/2", "0.5"),
+        (12000, "1.20E+04", "12000"),
+    ],
+)
+def test_an_ods_number_keeps_its_signs_and_is_not_rounded(number, shown, saved):
+    assert answers(ods("多少", number, shown), "faq.ods") == {"多少": saved}
+
+
+def test_accents_typed_as_two_characters_give_the_same_sku():
+    one, other = (records(f"名称,价格\n{name},5", kind="products") for name in ("Caf\u00e9 au", "Cafe\u0301 au"))
+    assert one == other
+
+
+def test_larger_type_in_a_pdf_is_a_heading_and_ends_the_answer_before_it():
+    data = pdf(
+        [
+            "问：能开发票吗",
+            "答：可以，电子发票三天内发出。",
+            "#保修多久？",
+            "框架五年，面料一年。",
+            "#运费",
+            "满 99 元包邮。",
+        ]
+    )
+    assert answers(data, "手册.pdf") == {
+        "能开发票吗": "可以，电子发票三天内发出。",
+        "保修多久？": "框架五年，面料一年。",
+        "手册 · 运费": "满 99 元包邮。",
+    }
+
+
+def test_numbered_questions_are_entries_unless_they_are_steps_of_an_answer():
+    lines = ["1. 怎么退货？", "七天无理由。", "2、Do you ship abroad?", "No."]
+    expected = {"怎么退货？": "七天无理由。", "Do you ship abroad?": "No."}
+    assert answers("\n".join(lines), "faq.txt") == answers(word(*lines), "faq.docx") == expected
+    assert list(answers("问：灯不亮\n答：请检查\n1. 插电了吗？\n没有就插上。", "faq.txt")) == ["灯不亮"]
 
 
 def test_a_code_that_the_spreadsheet_rounded_is_skipped_and_not_saved_wrong():

@@ -1,16 +1,21 @@
 """Documents as a run of headings, lines and tables. Word and Markdown files are read by way of HTML."""
 
 import io
+import math
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from domain import imports
 from domain.errors import Invalid, TooLarge
 from tools.importing.sheets import Sheet, tidy
+
+HEADING_SIZE = 1.15  # times that of most of a PDF's text
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)} | {"dt": 9, "summary": 9}
 _UNSEEN = "script, style, noscript, template, svg, nav, iframe, select, [hidden]"
@@ -127,23 +132,49 @@ def from_pdf(data: bytes) -> tuple[list[Block], list[int]]:
         raise
     if len(pdf) > imports.PAGES:
         raise TooLarge(f"the PDF has more than {imports.PAGES:,} pages; split it")
-    pages = {n: tidy(page.get_textpage().get_text_bounded()) for n, page in enumerate(pdf, 1)}
+    pages, sizes = {}, {}
+    for n, page in enumerate(pdf, 1):
+        letters = page.get_textpage()
+        pages[n], sizes[n] = tidy(letters.get_text_bounded()), dict(_type_sizes(letters))
     # A scanner often stamps a page number on a picture.
     blank = [n for n, text in pages.items() if not re.search(r"[^\W\d第页]", text)]
     if len(blank) == len(pages):
         raise Invalid("the PDF has no text: it looks like a scan; run OCR on it, or import the original document")
-    return [Line(line, page=n) for n, text in pages.items() if n not in blank for line in _unwrapped(text)], blank
+    written = Counter[int]()
+    for line, size in (each for page in sizes.values() for each in page.items()):
+        written[size] += len(line)
+    body = max(written, key=written.__getitem__, default=0)
+    large = sorted((size for size in written if size >= HEADING_SIZE * body), reverse=True)
+    lines: list[Block] = []
+    for n in sorted(pages.keys() - blank):
+        levels = {line: min(large.index(size) + 1, 6) for line, size in sizes[n].items() if size in large}
+        lines += (Line(line, levels.get(line, 0), n) for line in _unwrapped(pages[n], levels))
+    return lines, blank
 
 
-def _unwrapped(page: str) -> list[str]:
+def _type_sizes(letters: Any) -> Iterator[tuple[str, int]]:
+    """Each line of a page, and the size of its type in half points. Only that marks a heading in a PDF."""
+    from pypdfium2 import raw
+
+    def size(at: int) -> int:
+        index, scale = raw.FPDFText_GetCharIndexFromTextIndex(letters, at), raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(letters, index, scale)
+        return round(2 * float(raw.FPDFText_GetFontSize(letters, index)) * math.hypot(scale.c, scale.d))
+
+    for line in re.finditer(r"\S(?:.*\S)?", letters.get_text_range()):
+        yield tidy(line[0]), min(size(line.start()), size(line.end() - 1))
+
+
+def _unwrapped(page: str, headings: Container[str]) -> list[str]:
     """A line that fills the page's width and ends no sentence goes on in the next."""
     lines = [tidy(line) for line in page.replace("\x02", "").replace("\ufffe", "").splitlines()]
     full = max(0.85 * max(len(line.encode()) for line in lines), 60)
-    joined, open_ended = [""], False
+    joined, open_ended, is_heading = [""], False, False
     for line in lines:
-        if open_ended and not _STARTS_AFRESH.match(line):
+        if open_ended and not _STARTS_AFRESH.match(line) and (line in headings) == is_heading:
             joined[-1] += f" {line}" if joined[-1][-1].isascii() and line[:1].isascii() else line
         else:
             joined.append(line)
         open_ended = len(line.encode()) >= full and line[-1] not in "。！？.!?:："
+        is_heading = line in headings
     return joined

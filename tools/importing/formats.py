@@ -1,4 +1,4 @@
-"""The number formats of an xlsx file that change what a cell says: 30% is stored as 0.3, and 0010 as 10."""
+"""The number formats of a workbook that change what a cell says: 30% is stored as 0.3, and 0010 as 10."""
 
 import io
 import re
@@ -16,6 +16,7 @@ _WORDS = r'(?:"[^"]*"|\\.|[ $]|[^\x00-\x7f])*'
 _SIMPLE = re.compile(
     rf"(?P<before>{_WORDS})(?:General|(?P<whole>[#,]*0*[#0])(?P<part>\.[0#]*)?(?P<percent>%?))(?P<after>{_WORDS})"
 )
+_SHOWN = re.compile(r'[-(]?([^\d"(-]*)[-(]?(\d+)(?:[, .]\d{3})*?(?:[.,](\d+))?( ?%)?([^\d")]*)\)?')
 
 
 class Format:
@@ -38,8 +39,40 @@ class Format:
         return f"{self._before}{number.zfill(self._digits)}{self._after}"
 
 
-def formatted_cells(data: bytes) -> Iterator[tuple[str, int, int, Format]]:
-    """The sheet, row and column of each number that has such a format."""
+Formatted = Iterator[tuple[str, int, int, Format]]
+"""The sheet, row and column of each number that has such a format."""
+
+
+def format_of(shown: str) -> Format:
+    """An ods file keeps each cell's text as shown, which tells its format."""
+    if not (match := _SHOWN.fullmatch(shown)):
+        return Format("")
+    before, whole, part, percent, after = match.groups("")
+    return Format(
+        f'"{before}"{"0" * len(whole) if whole[0] == "0" else "0"}.{"0" * len(part)}{percent and "%"}"{after}"'
+    )
+
+
+def in_xls(data: bytes) -> Formatted:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data,
+        formatting_info=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+        logfile=io.StringIO(),
+    )
+    codes = _BUILT_IN | {str(each.format_key): each.format_str for each in book.format_list}
+    styles = [Format(codes.get(str(style.format_key), "")) for style in book.xf_list]
+    for sheet in book.sheets() if any(styles) else ():
+        for at in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(at)):
+                if cell.ctype == xlrd.XL_CELL_NUMBER and styles[cell.xf_index]:
+                    yield sheet.name, at, column, styles[cell.xf_index]
+
+
+def in_xlsx(data: bytes) -> Formatted:
     archive = ZipFile(io.BytesIO(data))
     if not {"xl/styles.xml", "xl/workbook.xml"} <= set(archive.namelist()):
         return

@@ -21,7 +21,8 @@ _QUESTION = re.compile(rf"{_NUMBER}(?:(?:问题?|Q|Question) ?\d*\s*[:：]|Q\d+[
 _ANSWER = re.compile(r"(?:(?:答案?|回答|A|Answer) ?\d*\s*[:：]|A\d+[.、])\s*", re.IGNORECASE)
 _SAME_LINE = re.compile(r"(?<=[\s?？])(?=(?:答案?|A|Answer)[:：])")
 _NUMERAL = "[一二三四五六七八九十百]+"
-# Text and PDF have no marked headings, and Word files often have none.
+_NUMBERED = re.compile(rf"[(（]?(?:\d+|{_NUMERAL})[.、．)）](?!\d)\s*([^。]{{2,100}}[?？])")
+# Text has no marked headings, and PDF and Word files often have none.
 _TYPED_HEADINGS = {
     7: re.compile(rf"第(?:{_NUMERAL}|\d+)章[^。，；]{{0,30}}"),
     8: re.compile(rf"(?:第(?:{_NUMERAL}|\d+)节|{_NUMERAL}、)[^。，；]{{1,30}}"),
@@ -57,6 +58,8 @@ def read(task: Task, blocks: Sequence[Block]) -> Reading:
             reader.read(block, header)
         else:
             lines += map(Line, _spelled_out(block))
+    if not any(line.level == _ASKED for line in lines):  # Otherwise a numbered question is a step of an answer.
+        lines = list(map(_numbered, lines, [*lines[1:], Line("", level=1)]))
     titles = Counter(reader.reading.items.keys())
     for section in _sections(lines):
         where = f"page {section.page}" if section.page else section.heading[:300] or None
@@ -82,6 +85,12 @@ def _marked(line: Line) -> list[Line]:
         return [replace(line, level=0)]
     typed = (level for level, pattern in _TYPED_HEADINGS.items() if pattern.fullmatch(line.text))
     return [replace(line, level=line.level or next(typed, 0))]
+
+
+def _numbered(line: Line, following: Line) -> Line:
+    """Most people type a list of questions as "1. 怎么退货？", with the answer below."""
+    asked, is_answered = _NUMBERED.fullmatch(line.text), not (following.level or _NUMBERED.fullmatch(following.text))
+    return Line(asked[1], line.level or _ASKED, line.page) if asked and is_answered else line
 
 
 def _spelled_out(table: Sheet) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTyp
 from domain import imports
 from domain.errors import Invalid, TooLarge
 from domain.text import storable
-from tools.importing.formats import Format, formatted_cells
+from tools.importing.formats import Format, Formatted, format_of, in_xls, in_xlsx
 
 SEPARATORS = ",\t;|，"
 ENCODINGS = ["utf_8", "utf_16", "gb18030"]
@@ -29,6 +30,7 @@ _TOO_WIDE = (
     "delete any stray cell far from the table, or split the file"
 )
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_ODS_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _EDGES = re.compile(r"\A[\s\u200b\ufeff]+|(?<![\s\u200b\ufeff])[\s\u200b\ufeff]+\Z")
 
 
@@ -65,7 +67,8 @@ def decoded(data: bytes) -> str:
 
 
 def tidy(cell: str) -> str:
-    return _EDGES.sub("", storable(cell).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n"))
+    composed = unicodedata.normalize("NFC", storable(cell))  # A Mac may write é as two characters.
+    return _EDGES.sub("", composed.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def declared_separator(text: str) -> tuple[str | None, str]:
@@ -90,9 +93,10 @@ def workbook(data: bytes) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
         raise Invalid("the workbook has a password; save a copy without one") from None
-    ods = _ods_spans(data) if b"opendocument.spreadsheet" in data[:200] else None
+    ods = defaultdict[str, list[Span]](list) if b"opendocument.spreadsheet" in data[:200] else None
+    formatted = _in_ods(data, ods) if ods is not None else in_xlsx(data) if data.startswith(b"PK") else in_xls(data)
     formats = defaultdict[str, list[tuple[int, int, Format]]](list)
-    for name, at, column, form in formatted_cells(data) if data.startswith(b"PK") else ():
+    for name, at, column, form in formatted:
         formats[name].append((at, column, form))
     sheets, cells = [], 0
     for about in book.sheets_metadata:
@@ -139,20 +143,28 @@ def _shown(value: object) -> str:
     return str(value)
 
 
-def _ods_spans(data: bytes) -> dict[str, list[Span]]:
-    """Calamine reads the merged cells of every format but this one."""
-    spans: dict[str, list[Span]] = {}
-    found: list[Span] = []
-    row = column = 0
-    for _, element in iterparse(io.BytesIO(ZipFile(io.BytesIO(data)).read("content.xml"))):
+def _in_ods(data: bytes, spans: defaultdict[str, list[Span]]) -> Formatted:
+    """It also notes the merged cells in `spans`: Calamine reads those of every format but this one."""
+    name, row, column, spread = "", 0, 0, 0
+    found: list[tuple[range, Format]] = []
+    for event, element in iterparse(io.BytesIO(ZipFile(io.BytesIO(data)).read("content.xml")), ("start", "end")):
         tag = element.tag.removeprefix(_ODS)
-        if tag in ("table-cell", "covered-table-cell"):
+        if event == "start":
+            if tag == "table":
+                name, row = element.get(f"{_ODS}name", ""), 0
+        elif tag in ("table-cell", "covered-table-cell"):
             if (height := int(element.get(f"{_ODS}number-rows-spanned", 1))) > 1:
-                found.append((column, row, row + height - 1))
-            column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+                spans[name].append((column, row, row + height - 1))
+            columns = range(column, column := column + int(element.get(f"{_ODS}number-columns-repeated", 1)))
+            is_number = element.get(_ODS_TYPE) in ("float", "percentage", "currency")
+            if is_number and (
+                form := format_of(tidy("".join(t for p in element.iterfind("{*}p") for t in p.itertext())))
+            ):
+                found.append((columns, form))
         elif tag == "table-row":
-            row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
-        elif tag == "table":
-            spans[element.get(f"{_ODS}name", "")], found, row = found, [], 0
-        element.clear()
-    return spans
+            rows = range(row, row := row + int(element.get(f"{_ODS}number-rows-repeated", 1)))
+            if (spread := spread + len(rows) * sum(len(columns) for columns, _ in found)) > imports.CELLS:
+                raise TooLarge(_TOO_WIDE.format(name))
+            yield from ((name, at, n, form) for columns, form in found for at in rows for n in columns)
+            column, found = 0, []
+            element.clear()

@@ -106,4 +106,6 @@ def document_of(row: dict[str, Any]) -> Document:
 def build_part() -> None:
     """The program of the process that builds a large part."""
     entries, rarity = pickle.load(sys.stdin.buffer)
-    pickle.dump(Part([Stored(*entry) for entry in entries], rarity), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+    part = Part([Stored(*entry) for entry in entries], rarity)
+    part.rows = []  # The server has them, and would keep the memory of a second copy.
+    pickle.dump(part, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)

@@ -16,6 +16,7 @@ RELATED = 0.1  # a hit has this share of the query's topic, or some of it and th
 POSTINGS = 300_000  # the most that one search reads; the commonest grams, which say least, are left out
 LINE = 200  # bytes; a longer line is a paragraph, and counts only as part of its entry
 BATCH = 500  # lines hashed at a time, which bounds the memory that building takes
+BLOCK = 2**16
 
 _FIRST_HAN = 0x3400
 _MIX = np.uint32(2654435761)
@@ -61,6 +62,31 @@ class Rarity(NamedTuple):
         return np.where(self.grams[places] == grams, self.idf[places], self.unseen)
 
 
+class Postings:
+    """A sparse matrix by column. Rows come in blocks, so that a row's number takes two bytes and not four."""
+
+    def __init__(self, matrix: Any) -> None:
+        self._height, self._blocks = matrix.shape[0], matrix.shape[0] // BLOCK + 1
+        self._weights, self._rows = matrix.data, (matrix.indices % BLOCK).astype(np.uint16)
+        counts = [np.diff(matrix[block * BLOCK : (block + 1) * BLOCK].indptr) for block in range(self._blocks)]
+        self._starts = np.append(0, np.column_stack(counts).cumsum()).astype(np.int32)
+        """Of each block of each column."""
+        self.nbytes: int = self._weights.nbytes + self._rows.nbytes + self._starts.nbytes
+
+    def sizes(self, columns: Array) -> Array:
+        sizes: Array = self._starts[(columns + 1) * self._blocks] - self._starts[columns * self._blocks]
+        return sizes
+
+    def of(self, columns: Array) -> Any:
+        edges = self._starts[columns[:, None] * self._blocks + np.arange(self._blocks + 1)]
+        spans = [slice(0, 0), *map(slice, edges[:, 0], edges[:, -1])]
+        weights, rows = (np.concatenate([array[span] for span in spans]) for array in (self._weights, self._rows))
+        firsts = np.tile(np.arange(self._blocks, dtype=np.int32) * BLOCK, len(columns))
+        starts = np.append(0, self.sizes(columns).cumsum()).astype(np.int32)
+        cells = weights, rows + np.repeat(firsts, np.diff(edges).ravel()), starts
+        return sparse.csc_array(cells, (self._height, len(columns)))
+
+
 class Grams:
     """TF-IDF vectors of the entries and of their lines, stored by gram."""
 
@@ -87,9 +113,8 @@ class Grams:
             counts.data = np.maximum(np.rint(255 * np.sqrt(counts.data)), 1).astype(np.uint8)
         rows = sparse.vstack([counts for _, counts in batches])
         del wholes, batches  # or three copies would be held at once
-        self._postings = rows.tocsc()
-        arrays = (self._postings.data, self._postings.indices, self._postings.indptr, self._owners, self._grams, idf)
-        self.nbytes: int = sum(array.nbytes for array in arrays)
+        self._postings = Postings(rows.tocsc())
+        self.nbytes: int = sum(part.nbytes for part in (self._postings, self._owners, self._grams, idf))
 
     def scores(self, words: str, topic: str) -> Array:
         """Each entry's score, which is 0 if it is unrelated to the topic."""
@@ -106,10 +131,10 @@ class Grams:
         weights[~on_topic] *= FRAMING
         shares = on_topic * weights / (on_topic @ weights or 1)
         weights /= sqrt(weights @ weights)
-        sizes = self._postings.indptr[columns + 1] - self._postings.indptr[columns]
+        sizes = self._postings.sizes(columns)
         read = known.nonzero()[0][sizes[known].argsort()]
         read = read[sizes[read].cumsum() - sizes[read] < POSTINGS]
-        postings = self._postings[:, columns[read]]
+        postings = self._postings.of(columns[read])
         postings.data = np.square(postings.data / np.float32(255))
         cosines = postings @ weights[read].astype(np.float32)
         best_line = np.zeros(self._size, np.float32)

@@ -69,6 +69,7 @@ def _exchange(process: "Popen[bytes]", stored: list[Stored], rarity: Rarity | No
         pickle.dump((list(map(tuple, stored)), rarity), process.stdin)
         process.stdin.close()
         part: Part = pickle.load(process.stdout)
+        part.rows = [entry.json for entry in stored]
         return part
     raise RuntimeError(f"the process that indexes knowledge ended with status {process.wait()}")
 

@@ -2,7 +2,8 @@
 
 # What sort of answer is wanted. Two questions on one topic differ if these do.
 asking:
-  amount: 多少钱, 多少, 几多, how much, how many
+  amount: 多少钱, 多少元, 多少, 几多, how much
+  count: how many  # and 多少 before a unit
   duration: 多长时间, 多少时间, 多少天, 多久, 几天, how long
   time: 什么时候, 啥时候, 何时, 几点, when, what time
   place: 什么地方, 在哪里, 在哪儿, 在哪, 哪里, 哪儿, where

@@ -22,6 +22,7 @@ _DASH = re.compile("[\u2010-\u2013\u2212]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:(?<=([lpr]))\1(?:ing|ed)|ing|e[ds]|[es])\b")
 _NEGATION = re.compile(r"[不没未无非别]|\b(?:no|not|never|without)\b")
 _NOT = re.compile(r"\b(?:cannot|(?:ca|could|do|does|did|is|are|was|wo|has|have)nt)\b")
+_COUNTING = re.compile(f"多少(?![钱元天时])[{_HAN}]")  # 多少瓦 does not ask what 多少钱 does
 _OWN_CASE = re.compile(r"我的|我[想要](?!知道|了解|咨询|问)|\bmy\b|\b(?:want|need|like)\b(?! to know)")
 
 
@@ -139,7 +140,11 @@ def _question_words() -> tuple[re.Pattern[str], dict[str, str]]:
 def parse(words: str) -> Question:
     pattern, role_of = _question_words()
     parts = pattern.split(words)
-    roles = {role_of[word] for word in parts[1::2]} - {"kept", "heading"}
+    asking = zip(parts[1::2], parts[2::2], strict=True)
+    roles = {"count" if _COUNTING.match(word + after) else role_of[word] for word, after in asking} - {
+        "kept",
+        "heading",
+    }
     topic = " ".join(part for part in parts if role_of.get(part, "kept") == "kept")
     return Question(" ".join(topic.split()), frozenset(roles - {"framing"}), not roles)
 

@@ -46,6 +46,8 @@ def test_a_title_in_ordinary_question_words_is_confident(others, title, query):
         ("运费是多少", "价格是多少"),
         ("什么时候发货", "在哪里发货"),
         ("怎么退货", "为什么退货"),
+        ("QH-220 台灯多少瓦", "QH-220 台灯多少钱"),
+        ("How many seats in the Oslo sofa?", "How much is the Oslo sofa?"),
         ("可以开发票吗", "可以不开发票吗"),
         ("北京到上海的运费", "上海到北京的运费"),
         ("儿童牙膏家庭装三支的价格", "成人牙膏家庭装三支的价格"),
@@ -140,3 +142,12 @@ def test_meaning_reorders_and_adds_close_entries_but_only_takes_confidence_away(
 def test_vectors_count_for_less_in_a_passage_than_in_a_faq():
     assert weight_of(Document("运费", "满额包邮。" * 20, ["包邮吗"])) == 1
     assert weight_of(Document("手册", "长" * 400)) < 0.5
+
+
+def test_an_index_in_several_blocks_scores_as_one_in_a_single_block(monkeypatch):
+    queries = ["商品7号的运费", "AB-1100 积分", "return 512", "火星"]
+    whole = LexicalIndex(MANY)
+    expected = [whole.search(query, 5) for query in queries]
+    monkeypatch.setattr(grams, "BLOCK", 900)
+    blocked = LexicalIndex(MANY)
+    assert [blocked.search(query, 5) for query in queries] == expected

@@ -7,13 +7,12 @@ import orjson
 
 from domain.flow import Line
 from domain.state import Outcome, State
-from graphs.session import mode_of
 from graphs.turn import Turn
 
 
 def rewordable(state: State, turn: Turn) -> list[Line]:
     """The lines that a model may put in its own words. With personalisation off, or in `fast` mode, there are none."""
-    lines = state["round"]["lines"] if turn.settings.personalisation and mode_of(turn) != "fast" else []
+    lines = state["round"]["lines"] if turn.may_reword else []
     return [line for line in lines if line["kind"] in ("fact", "question")]
 
 

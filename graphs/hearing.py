@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from domain.goals import Reading, coerce, read_choice, read_goals
+from domain.goals.clauses import split_clauses
 from domain.nodes.control import Wait
 from domain.nodes.talk import AiChat
 from domain.state import State
@@ -68,8 +69,8 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
 
 def _cancel_in(text: str) -> str | None:
     """A cancel can follow its reason: 太贵了，我不订了."""
-    *reasons, last = re.split(r"[，,。.；;\n]\s*(?=.)", text)
-    return "cancel" if reasons and command_in(last) == "cancel" else None
+    clauses = list(split_clauses(text))
+    return "cancel" if len(clauses) > 1 and command_in(clauses[-1]) == "cancel" else None
 
 
 def _pick(plan: Plan, state: State, proposed: int | None) -> str | None:

@@ -1,11 +1,11 @@
 """Side tasks: actions that a customer's intent triggers in mid-chat, on a cursor of their own."""
 
-import re
 from functools import partial
 
 from langgraph.types import Command
 
 from domain.flow import Cursor
+from domain.goals.clauses import split_clauses
 from domain.state import State
 from domain.wording import Text
 from domain.workflow import SideTask
@@ -18,8 +18,6 @@ from nodes.visit import HandOff, Leave, Next, Stay, Visit, values_of
 
 # Messages that can pass by a side task's question before it is dropped.
 PATIENCE = 3
-
-_CLAUSE = re.compile(r"[^，。；！？;!?\n]+[，。；！？;!?\n]*")
 
 
 async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
@@ -68,7 +66,7 @@ def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
     asked_for = (task for task in plan.tasks.values() if heard["intent"] in task.intents)
     triggered = next((task for task in asked_for if _applies(task, state, turn)), None)
     if triggered:
-        clauses = _CLAUSE.findall(state["round"]["aside"])
+        clauses = split_clauses(state["round"]["aside"])
         state["round"]["aside"] = "".join(each for each in clauses if is_question(each) and not plan.intent_in(each))
     # "Yes" answers the standing question, whatever intent a model reads into it.
     if triggered and not (cursor and (cursor["node"] == triggered.name or heard["command"])):

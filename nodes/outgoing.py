@@ -57,7 +57,7 @@ async def unrepeated(run: Run, state: State, text: str, *, everywhere: bool, may
         return ""
     if not may_reword or not (alike := like(text)):
         return text
-    if run.settings.personalisation:
+    if run.may_reword:
         reworded = await run.compose(run.say(state, "review.reword"), {"message": text})
         is_usable = reworded and same_figures(text, reworded) and run.tenant.screen.check(reworded).severity < DROPPED
         if reworded and is_usable and not like(reworded):

@@ -25,7 +25,7 @@ async def care(node: Care, visit: Visit) -> Next:
     }
     name = run.contact["name"]
     note = visit.render(node.text, **day) if node.text else visit.phrase("care.note", name=name, **day)
-    if run.settings.personalisation:
+    if run.may_reword:
         profile = {key: value for key, value in run.contact["profile"].items() if key != WECOM_ID}
         facts = {"note": note, "name": name, "profile": profile, "today": visit.values["today"], **day}
         note = await run.compose(visit.phrase("compose.care", occasion=node.prompt), facts) or note

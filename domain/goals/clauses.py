@@ -63,7 +63,7 @@ def clauses(message: str, goals: Sequence[GoalSpec], asked: GoalType | None) -> 
     cues = "|".join(cue_pattern(goal, goals) for goal in goals) or any_of(())
     typed_goals = any(goal.type != "text" for goal in goals)
     read = []
-    for typed in _split(storable(message)):
+    for typed in split_clauses(storable(message)):
         text = " ".join(fold(typed).replace("’", "'").split())
         mentions, left = scan(text, goals, asked) if typed_goals else ([], text)
         others = pattern(cues).sub(" ", left)
@@ -71,7 +71,8 @@ def clauses(message: str, goals: Sequence[GoalSpec], asked: GoalType | None) -> 
     return read
 
 
-def _split(message: str) -> Iterator[str]:
+def split_clauses(message: str) -> Iterator[str]:
+    """As typed, each with its closing marks, so that they join up to the message again."""
     for clause in _cut(_END, message):
         # Chinese chat ends a clause with a space, which matters where only the last part asks.
         yield from _cut(_SPACE, clause) if says(_QUESTION, fold(clause)) else [clause]

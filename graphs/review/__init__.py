@@ -14,7 +14,7 @@ from graphs.review.drafts import Failed, Passed, examine
 from graphs.review.evidence import defused, defused_text
 from graphs.review.judging import lessons
 from graphs.services import CACHED_TENANTS
-from graphs.session import failure, mode_of
+from graphs.session import failure
 from graphs.turn import Turn
 from graphs.workers import SCRIPTED_TALK, Worker
 from llm.gateway import ModelFailure
@@ -83,7 +83,7 @@ class Review:
 
     def _is_sampled(self, turn: Turn) -> bool:
         """Evenly, so that 5% is every twentieth reply and the cost is known."""
-        if mode_of(turn) != "balanced" or turn.sandboxed or not turn.chain("judge"):
+        if turn.mode != "balanced" or turn.sandboxed or not turn.chain("judge"):
             return False
         owed = self._unjudged.get(turn.tenant.id, 0) + turn.settings.review.judged_percent
         is_due, self._unjudged[turn.tenant.id] = divmod(owed, 100)
@@ -92,7 +92,7 @@ class Review:
 
 def _is_thorough(state: State, turn: Turn) -> bool:
     """Whether the judge reads the draft first, and a failed one is written again."""
-    notes, mode = state["round"], mode_of(turn)
+    notes, mode = state["round"], turn.mode
     is_closing = (
         state["session"]["stage"] in CLOSING_STAGES
         or any(line["kind"] == "terms" for line in notes["lines"])

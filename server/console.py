@@ -10,7 +10,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 FOLDER = Path(__file__).with_name("static") / "console"
-MISSING = "This copy of Lobster was built without Node.js, so it has no console. Install Node.js 20.19 or later, and reinstall."
+MISSING = "This copy was built without Node.js, so it has no console. Install Node.js 20.19 or later, and reinstall."
 
 _PAGE_HEADERS = {
     "Cache-Control": "no-cache",

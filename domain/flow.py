@@ -10,7 +10,11 @@ InstanceStatus = Literal["running", "paused", "completed", "terminated"]
 LIVE = ("running", "paused")
 
 # The names that templates, conditions and expressions can use.
-VALUE_NAMES = ("goals", "parties", "vars", "contact", "stage", "message", "intent", "changed", "brand", "today", "now")
+VALUE_NAMES = (
+    *("goals", "parties", "vars", "contact", "stage"),
+    *("message", "intent", "command", "changed"),
+    *("brand", "today", "now"),
+)
 
 # Events that the engine sends when an instance can move again.
 HANDED_BACK = "handed_back"
@@ -36,6 +40,8 @@ class Trigger(TypedDict, total=False):
     """The timer is a chaser that a payment or a hand-off has stopped."""
     answered: bool
     """Staff replied while the run's messages were waiting, so the assistant must not answer them as well."""
+    unbound: bool
+    """Its channel answers only bound contacts, and this is none. No instance begins."""
     step: str
     """Staff move the instance on by this exit, or by its default edge when empty."""
 

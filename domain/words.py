@@ -72,6 +72,7 @@ class ComplianceRule(BaseModel):
         "", description="Given to the model that drafts a reply, and to the judge."
     )
     words: tuple[SensitiveWord, ...] = Field((), max_length=200, description="What breaks the rule, checked in code.")
+    allow_denials: bool = Field(False, description='Let its words pass when they are denied: "we cannot guarantee…".')
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

@@ -21,6 +21,7 @@ from domain.words import (
     plain_char,
     plain_pattern,
 )
+from guards.denials import denied
 from guards.figures import figures_in
 
 # A phrase this long does not straddle two clauses by accident.
@@ -48,6 +49,7 @@ class Entry(NamedTuple):
     replacement: str | None = None
     is_regex: bool = False
     rule: str | None = None
+    may_deny: bool = False
 
 
 class _Text:
@@ -115,7 +117,11 @@ class WordList:
         self.name = name
         self.guidance: list[str] = [rule["guidance"] for rule in rules if rule["guidance"]]
         entries = [Entry(**word) for word in words]
-        entries += [Entry(**word, rule=rule["name"]) for rule in rules for word in rule["words"]]
+        entries += [
+            Entry(**word, rule=rule["name"], may_deny=rule.get("allow_denials", False))
+            for rule in rules
+            for word in rule["words"]
+        ]
         needles: dict[re.Pattern[str], list[str]] = defaultdict(list)
         self._entries: dict[re.Pattern[str], list[Entry]] = defaultdict(list)
         for entry in entries:
@@ -135,7 +141,12 @@ class WordList:
             self._any.Add(plain_pattern(entry.word))
         self._any.Compile()
 
-    def find(self, text: _Text) -> Iterator[tuple[Span, Entry]]:
+    def find(self, text: _Text) -> list[tuple[Span, Entry]]:
+        found = list(self._occurrences(text))
+        excused = denied(text.original, [span for span, entry in found if entry.may_deny])
+        return [(span, entry) for span, entry in found if not (entry.may_deny and span in excused)]
+
+    def _occurrences(self, text: _Text) -> Iterator[tuple[Span, Entry]]:
         for reading, automaton in self._automata.items():
             matches = automaton.find_matches_as_indexes(text.only(reading), overlapping=True)
             places = text.places(reading) if matches else []

@@ -254,6 +254,7 @@ def values_of(state: State, run: Run) -> dict[str, Any]:
         "stage": state["session"]["stage"],
         "message": heard["text"] if heard else "",
         "intent": heard["intent"] if heard else None,
+        "command": heard["command"] if heard else None,
         "changed": heard["changed"] if heard else [],
         "brand": run.brand,
         "today": f"{run.now:%Y-%m-%d}",

@@ -23,7 +23,8 @@ from graphs.progress import Event, Finished, Stepped
 from server.lifecycle import database, open_engine
 from server.provision import demo_tenant
 from server.settings import Settings
-from storage import tenants, threads, tickets
+from storage import packs, tenants, threads, tickets, workflows
+from storage.database import Scope
 from storage.runs import NewRun
 
 CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
@@ -31,7 +32,7 @@ CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    assistant: str
+    assistant: str | None
     tenant: str
     contact: str
     thread: UUID | None
@@ -51,8 +52,9 @@ async def _chat(settings: Settings, url: str, options: Options) -> None:
             demo_tenant(engine.services) if options.tenant == "demo" else tenants.id_of(db, options.tenant)
         )
         if tenant_id is None:
-            raise NotFound(f"there is no tenant `{options.tenant}`")
-        terminal = _Terminal(engine, Caller(tenant_id, "admin"), options)
+            raise NotFound(f"there is no tenant `{options.tenant}`; `lobster init` makes one")
+        assistant = options.assistant or await _usual_assistant(db.scope(tenant_id))
+        terminal = _Terminal(engine, Caller(tenant_id, "admin"), assistant, options)
         await terminal.begin()
         while (line := await _read_line()) is not None and line not in ("/quit", "/exit"):
             try:
@@ -61,6 +63,12 @@ async def _chat(settings: Settings, url: str, options: Options) -> None:
                 terminal.show("; ".join(findings(error.errors())), "red")
             except LobsterError as error:
                 terminal.show(str(error), "red")
+
+
+async def _usual_assistant(db: Scope) -> str:
+    published = {row["id"] for row in await workflows.current(db)}
+    installed = [row["workflow_id"] for row in await packs.installed(db) if row["workflow_id"] in published]
+    return str(installed[-1]) if installed else "support"
 
 
 async def _read_line() -> str | None:
@@ -80,7 +88,8 @@ async def _read_line() -> str | None:
 
 
 class _Terminal:
-    def __init__(self, engine: Engine, caller: Caller, options: Options) -> None:
+    def __init__(self, engine: Engine, caller: Caller, assistant: str, options: Options) -> None:
+        self._assistant = assistant
         self._engine = engine
         self._caller = caller
         self._options = options
@@ -93,7 +102,7 @@ class _Terminal:
 
     async def begin(self) -> None:
         tenant = await self._engine.services.snapshot(self._db.tenant_id)
-        name = tenant.assistant(self._options.assistant).workflow.name
+        name = tenant.assistant(self._assistant).workflow.name
         if self._thread:
             await threads.require(self._db, self._caller, self._thread)
         mode = "" if any(tenant.chains.values()) else " No model is configured: rules only."
@@ -113,7 +122,7 @@ class _Terminal:
             metadata = {"contact_id": self._options.contact, "sandbox": self._options.sandbox}
             await threads.create(self._db, self._caller, self._thread, metadata)
             self.show(f"Thread {self._thread}", "dim")
-        run = NewRun(tenant.assistant(self._options.assistant).id)
+        run = NewRun(tenant.assistant(self._assistant).id)
         submitted = await self._engine.submit(self._caller, tenant, self._thread, run, [message])
         *steps, finished = [event async for event in submitted.events]
         assert isinstance(finished, Finished)

@@ -17,7 +17,7 @@ from storage.tenants import CONFIG_CHANGED, PLATFORM_CHANGED
 WORDS = "sensitive_words"
 RULES = "compliance_rules"
 
-_COLUMNS = {WORDS: "word, severity, replacement, is_regex", RULES: "name, guidance, words"}
+_COLUMNS = {WORDS: "word, severity, replacement, is_regex", RULES: "name, guidance, words, allow_denials"}
 
 
 def _owner(db: Database) -> str:
@@ -42,11 +42,12 @@ async def save(db: Database, words: Sequence[SensitiveWord], industry: str = "")
 
 async def save_rule(db: Database, rule: ComplianceRule, industry: str = "") -> list[Row]:
     upsert = f"""INSERT INTO {RULES} (tenant_id, industry, {_COLUMNS[RULES]})
-        VALUES ({_owner(db)}, %(industry)s, %(name)s, %(guidance)s, %(words)s)
-        ON CONFLICT (tenant_id, industry, name) DO UPDATE SET guidance = excluded.guidance, words = excluded.words
+        VALUES ({_owner(db)}, %(industry)s, %(name)s, %(guidance)s, %(words)s, %(allow_denials)s)
+        ON CONFLICT (tenant_id, industry, name) DO UPDATE
+        SET guidance = excluded.guidance, words = excluded.words, allow_denials = excluded.allow_denials
         RETURNING id"""
     words = Jsonb([vars(word) for word in rule.words])
-    return await _change(db, industry, upsert, name=rule.name, guidance=rule.guidance, words=words)
+    return await _change(db, industry, upsert, **vars(rule) | {"words": words})
 
 
 async def remove(db: Database, table: str, entry_id: UUID, industry: str = "") -> None:

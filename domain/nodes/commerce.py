@@ -43,6 +43,7 @@ class Recommend(Node):
     limit: int = Field(3, ge=1, le=10)
     save_as: Sets | None = Field(None, description="Gets the chosen product's sku, which is the best one's at first.")
     options_as: Sets | None = Field(None, description="Gets the list, for the `options` of a later node.")
+    tell_none: bool = Field(True, description="Say so when there is nothing. Off, the node after `none` speaks.")
 
 
 class Choosing(Dealing):
@@ -151,6 +152,7 @@ class Appointment(Dealing):
     date: DateGoalRef | None = Field(None, description="Offer slots from this day on.")
     limit: int = Field(5, ge=1, le=10)
     save_as: Sets | None = Field(None, description="Gets `booking_id`, `service`, `date` and `time`.")
+    tell_none: bool = Field(True, description="Say so when no time is free. Off, the node after `none` speaks.")
 
 
 TYPES: tuple[type[Node], ...] = (Recommend, Cart, Coupon, Gift, OrderSuccess, Logistics, Repurchase, Appointment)

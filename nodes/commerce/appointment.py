@@ -54,7 +54,8 @@ async def _offer(node: Appointment, visit: Visit, problem: str | None, asked_abo
     local["offered"] = [{"code": slot["code"], **described(slot, run.now.tzinfo)} for slot in slots]
     visit.record({"task": node.id, "status": "pending" if slots else "unknown", "data": {"slots": local["offered"]}})
     visit.flow["asked"] = None
-    visit.say(visit.phrase("appointment.offer", slots=local["offered"], problem=problem))
+    if slots or problem == "taken" or node.tell_none:
+        visit.say(visit.phrase("appointment.offer", slots=local["offered"], problem=problem))
     return Stay(reply=True) if slots else Leave("none")
 
 

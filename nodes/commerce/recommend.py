@@ -24,7 +24,8 @@ async def run(node: Recommend, visit: Visit) -> Next:
     visit.offer(node.save_as, [{"name": o["name"], "label": o["label"], "value": o["sku"]} for o in options])
     if not options:
         visit.record({"task": node.id, "status": "unknown", "data": {"options": []}})
-        visit.say(visit.phrase("recommend.none", date=since and since.isoformat()))
+        if node.tell_none:
+            visit.say(visit.phrase("recommend.none", date=since and since.isoformat()))
         return Leave("none")
     briefs = [{"name": each["name"], "date": each["date"], "total": each["shown"]["total"]} for each in options]
     visit.record({"task": node.id, "status": "done", "data": {"options": briefs, "within_budget": within_budget}})

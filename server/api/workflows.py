@@ -25,7 +25,9 @@ from storage.database import Row
 routes = router("/api", tag="workflows")
 
 _DOCUMENT = {"schema": {"type": "object", "description": "See /api/workflow-schema."}}
-_BODY = {"requestBody": {"required": True, "content": {"application/json": _DOCUMENT, "application/yaml": _DOCUMENT}}}
+DOCUMENT_BODY = {
+    "requestBody": {"required": True, "content": {"application/json": _DOCUMENT, "application/yaml": _DOCUMENT}}
+}
 
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Edition = Number | Literal["current", "draft"]
@@ -37,7 +39,7 @@ def get_workflow_schema(_member: Manager) -> dict[str, Any]:
     return Workflow.model_json_schema()
 
 
-@routes.post("/workflow-checks", openapi_extra=_BODY)
+@routes.post("/workflow-checks", openapi_extra=DOCUMENT_BODY)
 async def check_workflow(request: Request, member: Manager) -> Row:
     """Everything that publishing would find. Nothing is stored."""
     return await _verdict(member, await _sent(request))
@@ -48,7 +50,7 @@ async def list_drafts(paging: Page, member: Manager) -> Row:
     return await drafts.listed(member.db, paging)
 
 
-@routes.put("/workflow-drafts/{slug}", openapi_extra=_BODY)
+@routes.put("/workflow-drafts/{slug}", openapi_extra=DOCUMENT_BODY)
 async def save_draft(slug: Slug, request: Request, member: Manager, base_version: Base = None) -> Row:
     """Keep a document, whatever its findings."""
     document = await _sent(request)
@@ -74,7 +76,7 @@ async def publish_draft(slug: Slug, member: Manager) -> Row:
     return await publishing.publish_draft(member.db, slug)
 
 
-@routes.post("/workflows", openapi_extra=_BODY)
+@routes.post("/workflows", openapi_extra=DOCUMENT_BODY)
 async def publish_workflow(request: Request, member: Manager, base_version: Base = None) -> Row:
     """Check a YAML or JSON document and publish it as its slug's next version. The answer has its `warnings`."""
     return await publishing.publish(member.db, await _sent(request), base_version)

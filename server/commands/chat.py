@@ -10,7 +10,9 @@ commands = typer.Typer()
 
 @commands.command()
 def chat(
-    assistant: Annotated[str, typer.Argument(help="A workflow's slug, or an assistant's UUID.")] = "support",
+    assistant: Annotated[
+        str | None, typer.Argument(help="A slug or UUID. Unset, the tenant's industry pack, or else support.")
+    ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show route, reason, outcomes and timings.")] = False,
     tenant: Annotated[str, typer.Option(help="The tenant's slug.")] = "demo",
     contact: Annotated[str, typer.Option(help="The customer to speak as.")] = "demo",

@@ -5,7 +5,7 @@ from langgraph.types import Command
 
 from domain.state import HUMAN, Memory, Session, State
 from domain.tickets import new_pack
-from graphs import cursors
+from graphs import after_hours, cursors
 from graphs.agenda import drop_questions, wording, woven
 from graphs.session import close_round
 from graphs.turn import Turn
@@ -15,6 +15,8 @@ from prompts.catalogue import Catalogue
 
 async def hand_off(state: State, turn: Turn) -> Command[str]:
     escalation, open_handoff = state["round"]["escalation"], state["session"]["handoff"]
+    if open_handoff and not escalation.get("urgent"):  # An answer outside service hours has come to nothing.
+        return after_hours.leave_for_staff(state, turn)
     turn.ticket = new_pack(
         "handoff",
         escalation["reason"],
@@ -36,7 +38,8 @@ async def hand_off(state: State, turn: Turn) -> Command[str]:
     cursors.stop_chasing(state["flow"])
     # A customer who never saw the dropped outreach would make nothing of a notice.
     is_unseen = state["round"].get("dropped") and not state["round"]["text"]
-    reply = None if is_unseen else f"{_done(state, turn)}\n{_notice(state, turn, turn.ticket.id)}".strip()
+    when = "" if turn.ticket.urgent else after_hours.notice(state, turn)
+    reply = None if is_unseen else f"{_done(state, turn)}\n{_notice(state, turn, turn.ticket.id)}\n{when}".strip()
     return Command(goto=END, update=close_round(state, turn, reply, session, remember))
 
 

@@ -2,14 +2,14 @@
 
 from uuid import UUID, uuid4
 
-from domain.access import Caller
-from domain.errors import Conflict
+from domain.access import MANAGERS, Caller
+from domain.errors import Conflict, Invalid, NotFound
 from domain.flow import HANDED_BACK
 from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
-from storage import deliveries, runs, signals, threads, tickets, timers, transcript
+from storage import deliveries, held_replies, notices, runs, signals, staff, threads, tickets, timers, transcript
 from storage.database import Row, Scope
 
 
@@ -48,11 +48,12 @@ async def reply(
             if (seen["author"], seen["content"]) != ("staff", text):
                 raise Conflict(f"the message id `{message['id']}` is in use for a different message")
             return
-        ticket_id, turn = await _own(tx, tenant, caller, thread), thread["turns"] + 1
+        await _own(tx, tenant, caller, thread)
+        turn = thread["turns"] + 1
         await tx.write(
             threads.turn_taken(thread_id, turn),
             transcript.appended(thread_id, turn, "staff", [message]),
-            tickets.answered(ticket_id),
+            tickets.answered(thread_id),
             runs.answered_by_staff(thread_id),
             *([] if on_platform else [deliveries.staff_replied(thread_id, message, now)]),
         )
@@ -62,15 +63,18 @@ async def reply(
     return message
 
 
-async def hand_back(engine: Engine, caller: Caller, thread_id: UUID, *, only_ticket: str | None = None) -> None:
-    """Close the hand-off's ticket and let the assistant answer again."""
+async def hand_back(
+    engine: Engine, caller: Caller, thread_id: UUID, *, only_ticket: str | None = None, on_platform: bool = False
+) -> None:
+    """Close the hand-off's ticket and let the assistant answer again. Done `on_platform`, that need not be told."""
     db = engine.services.db.scope(caller.tenant_id)
 
     async def work(tx: Scope) -> None:
         ticket_id = (await threads.lock(tx, caller, thread_id))["ticket_id"]
         if ticket_id and only_ticket in (None, ticket_id):
-            on_platform = deliveries.handed_back(thread_id, engine.services.clock())
-            await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id), on_platform)
+            _require_theirs(caller, await tickets.lock(tx, ticket_id), or_manager=True)
+            told = [] if on_platform else [deliveries.handed_back(thread_id, engine.services.clock())]
+            await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id), *told)
             await signals.send_to_thread(tx, thread_id, {"name": HANDED_BACK, "data": {}})
 
     await db.atomically(work)
@@ -80,10 +84,52 @@ async def hand_back(engine: Engine, caller: Caller, thread_id: UUID, *, only_tic
 async def close_ticket(engine: Engine, caller: Caller, ticket_id: str) -> Row:
     db = engine.services.db.scope(caller.tenant_id)
     ticket = await tickets.get(db, ticket_id)
+
+    async def close(tx: Scope) -> None:
+        _require_theirs(caller, await tickets.lock(tx, ticket_id), or_manager=True)
+        await tx.write(tickets.closed(ticket_id))
+
     if ticket["kind"] == "handoff" and ticket["thread_id"]:
         await hand_back(engine, caller, ticket["thread_id"], only_ticket=ticket_id)
     else:
-        await db.write(tickets.closed(ticket_id))
+        await db.atomically(close)
+    return await tickets.get(db, ticket_id)
+
+
+async def claim(engine: Engine, tenant: Snapshot, caller: Caller, ticket_id: str) -> Row:
+    """Make a ticket one's own. Claiming a hand-off takes its thread over."""
+    db = engine.services.db.scope(tenant.id)
+    if caller.staff_id is None:
+        raise Invalid("a key cannot hold a ticket; sign in, or take the thread over")
+    ticket = await tickets.get(db, ticket_id)
+    thread_id = ticket["thread_id"] if ticket["kind"] == "handoff" else None
+
+    async def work(tx: Scope) -> None:
+        if thread_id:
+            await threads.last_turn(tx, thread_id)
+        await _take(tx, caller, await _open(tx, ticket_id), thread_id)
+
+    await db.atomically(work)
+    if thread_id:
+        _owner_changed(engine, db, thread_id)
+    return await tickets.get(db, ticket_id)
+
+
+async def transfer(engine: Engine, caller: Caller, ticket_id: str, staff_id: UUID | None) -> Row:
+    """Give a ticket to a colleague, or with none back to the queue. A thread that was taken over stays silent."""
+    db = engine.services.db.scope(caller.tenant_id)
+
+    async def work(tx: Scope) -> None:
+        await staff.hold_active(tx, staff_id)
+        ticket = await _open(tx, ticket_id)
+        if ticket["assignee_id"] != staff_id:
+            _require_theirs(caller, ticket, or_manager=True)
+            told = [notices.queued(ticket_id, "assigned", engine.services.clock())]
+            await tx.write(
+                tickets.assigned(ticket_id, staff_id), *(told if staff_id not in (None, caller.staff_id) else [])
+            )
+
+    await db.atomically(work)
     return await tickets.get(db, ticket_id)
 
 
@@ -92,9 +138,39 @@ async def hand_back_idle(engine: Engine) -> None:
         await hand_back(engine, Caller(ticket["tenant_id"], "admin"), ticket["thread_id"], only_ticket=ticket["id"])
 
 
+async def _open(tx: Scope, ticket_id: str) -> Row:
+    ticket = await tickets.lock(tx, ticket_id)
+    if ticket is None:
+        raise NotFound("no such ticket")
+    if ticket["status"] != "open":
+        raise Conflict("the ticket is closed")
+    return ticket
+
+
+def _require_theirs(caller: Caller, ticket: Row | None, *, or_manager: bool = False) -> None:
+    """A key stands for no one person, so it is not held to this."""
+    if ticket is None or caller.staff_id is None or (or_manager and caller.role in MANAGERS):
+        return
+    if ticket["taken_at"] and ticket["assignee_id"] not in (None, caller.staff_id):
+        raise Conflict(f"{ticket['assignee_name']} has taken this ticket; they or a manager can transfer it")
+
+
+async def _take(tx: Scope, caller: Caller, ticket: Row, thread_id: UUID | None) -> None:
+    """With the locked thread of a hand-off, this also discards what the assistant was about to say."""
+    _require_theirs(caller, ticket)
+    is_first = thread_id and not ticket["taken_at"]
+    drafts = [threads.interrupted(thread_id), held_replies.lapsed(thread_id)] if thread_id and is_first else []
+    await tx.write(tickets.taken(ticket["id"], caller.staff_id), *drafts)
+
+
 async def _own(tx: Scope, tenant: Snapshot, caller: Caller, thread: Row) -> str:
-    if thread["ticket_id"]:
-        return str(thread["ticket_id"])
+    ticket_id: str = thread["ticket_id"] or await _hand_off(tx, tenant, caller, thread)
+    if not thread["sandboxed"] and (ticket := await tickets.lock(tx, ticket_id)):
+        await _take(tx, caller, ticket, thread["id"])
+    return ticket_id
+
+
+async def _hand_off(tx: Scope, tenant: Snapshot, caller: Caller, thread: Row) -> str:
     reason = tenant.prompts.render("reason.takeover", tenant.settings.language, brand=tenant.name)
     pack = new_pack("handoff", reason, (await threads.get(tx, caller, thread["id"]))["messages"])
     contact_id = thread["contact_id"]

@@ -23,7 +23,7 @@ from prompts.catalogue import defaults
 from tools.base import Situation, Tool
 from tools.catalogue import answers_price
 from tools.knowledge import sources_in
-from tools.registry import resolve
+from tools.registry import TOOLS, resolve
 
 log = logging.getLogger(__name__)
 
@@ -156,6 +156,11 @@ class Worker:
     @staticmethod
     def _ask(request: Request, turn: Turn) -> asyncio.Task[Answer]:
         return turn.shared(request, lambda: turn.services.gateway.ask(request, turn.usage.append))
+
+
+def only_looks_up(spec: workflow.Worker) -> bool:
+    """Whether all its tools are built-in ones that read."""
+    return bool(spec.tools) and all(name in TOOLS and not TOOLS[name].writes for name in spec.tools)
 
 
 async def _act(state: State, turn: Turn, tools: Tools, outcomes: list[Outcome]) -> list[Outcome]:

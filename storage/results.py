@@ -50,10 +50,10 @@ async def last_settled(db: Scope, thread_id: UUID) -> int:
 
 
 async def turns_after(db: Scope, thread_id: UUID, turn: int) -> list[Row]:
-    """A staff reply is a turn with no `run_id`."""
+    """A reply that staff wrote or approved is a turn with no `run_id`."""
     return await db.all(
         f"""SELECT turn, id AS run_id FROM runs WHERE {_OF_THREAD} AND turn > greatest(%(turn)s::bigint, 0)
-            UNION SELECT turn, NULL FROM messages m WHERE {_OF_THREAD} AND turn > %(turn)s AND author = 'staff'
+            UNION SELECT turn, NULL FROM messages m WHERE {_OF_THREAD} AND turn > %(turn)s AND author <> 'customer'
                 AND NOT EXISTS (SELECT FROM runs WHERE {_OF_THREAD} AND turn = m.turn)
             ORDER BY turn LIMIT 100""",
         thread=thread_id,

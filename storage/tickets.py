@@ -9,6 +9,7 @@ from domain.messages import WINDOW
 from domain.tickets import Pack
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
+from storage.staff import name_sql
 
 SUMMARY_TRIES = 3
 
@@ -18,8 +19,11 @@ _SINCE = f"""ARRAY(
     WHERE (m.tenant_id, m.thread_id) = (tickets.tenant_id, tickets.thread_id) AND tickets.status = 'open'
         AND packed.id = transcript -> -1 ->> 'id' AND m.turn > packed.turn AND m.author = 'customer'
     ORDER BY m.turn, m.part LIMIT {WINDOW})"""
+HANDLING = f"""(SELECT name FROM contacts c WHERE (c.tenant_id, c.id) = (tickets.tenant_id, tickets.contact_id))
+                   AS contact_name, assignee_id, {name_sql("tickets.assignee_id")} AS assignee_name, created_at,
+               taken_at, answered_at, due_at, escalated_at"""
 _COLUMNS = f"""id, thread_id, contact_id, kind, status, urgent, reason, summary, transcript, {_SINCE} AS since,
-               answered_at, created_at, closed_at"""
+               {HANDLING}, closed_at"""
 
 
 def opened(thread_id: UUID, contact_id: str, pack: Pack) -> Write:
@@ -31,6 +35,8 @@ def opened(thread_id: UUID, contact_id: str, pack: Pack) -> Write:
            ON CONFLICT (tenant_id, thread_id, kind) WHERE status = 'open' DO UPDATE SET
                urgent = t.urgent OR excluded.urgent, summary = excluded.summary, transcript = excluded.transcript,
                summary_due = now(), summary_tries = 0, answered_at = NULL,
+               due_at = CASE WHEN NOT excluded.urgent AND t.answered_at IS NULL THEN t.due_at END,
+               escalated_at = CASE WHEN NOT excluded.urgent AND t.answered_at IS NULL THEN t.escalated_at END,
                reason = CASE WHEN position(excluded.reason IN t.reason) > 0 THEN t.reason
                              ELSE t.reason || E'\\n' || excluded.reason END
            RETURNING id""",
@@ -53,10 +59,42 @@ async def open_one(db: Scope, thread_id: UUID, contact_id: str, pack: Pack) -> s
     return str(row["id"])
 
 
-def answered(ticket_id: str) -> Write:
+def answered(thread_id: UUID) -> Write:
     return Write(
-        "UPDATE tickets SET answered_at = now() WHERE tenant_id = %(tenant)s AND id = %(id)s", {"id": ticket_id}
+        """UPDATE tickets SET answered_at = now()
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'open'""",
+        {"thread": thread_id},
     )
+
+
+async def lock(tx: Scope, ticket_id: str) -> Row | None:
+    """Lock its thread first, if at all. None for the hand-off of a sandboxed thread, which has no row."""
+    return await tx.one(
+        f"""SELECT id, status, {HANDLING} FROM tickets
+            WHERE tenant_id = %(tenant)s AND id = %(id)s FOR NO KEY UPDATE""",
+        id=ticket_id,
+    )
+
+
+def taken(ticket_id: str, staff_id: UUID | None) -> Write:
+    return Write(
+        """UPDATE tickets SET assignee_id = coalesce(%(staff)s, assignee_id), taken_at = coalesce(taken_at, now())
+           WHERE tenant_id = %(tenant)s AND id = %(id)s""",
+        {"id": ticket_id, "staff": staff_id},
+    )
+
+
+def assigned(ticket_id: str, staff_id: UUID | None) -> Write:
+    return Write(
+        "UPDATE tickets SET assignee_id = %(staff)s WHERE tenant_id = %(tenant)s AND id = %(id)s",
+        {"id": ticket_id, "staff": staff_id},
+    )
+
+
+async def needs_silence(db: Scope, ticket_id: str) -> bool:
+    """Whether a person has taken the hand-off, or it is an emergency."""
+    sql = "SELECT 1 FROM tickets WHERE tenant_id = %(tenant)s AND id = %(id)s AND (urgent OR taken_at IS NOT NULL)"
+    return await db.one(sql, id=ticket_id) is not None
 
 
 def closed(ticket_id: str) -> Write:
@@ -82,11 +120,11 @@ async def get(db: Scope, ticket_id: str) -> Row:
     return row
 
 
-async def listed(db: Scope, paging: Paging, thread_id: UUID | None, status: str | None) -> Row:
-    select = f"SELECT seq, {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s"
-    select += " AND thread_id = %(thread)s" if thread_id else ""
-    select += " AND status = %(status)s" if status else ""
-    return await page(db, select, paging, thread=thread_id, status=status)
+async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
+    """`wanted` can hold thread_id, contact_id, assignee_id, kind and status."""
+    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
+    select = f"SELECT seq, {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s{conditions}"
+    return await page(db, select, paging, **wanted)
 
 
 async def take_unsummarised(db: Database, limit: int) -> list[Row]:

@@ -4,7 +4,13 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from storage.database import Write
+from domain.errors import NotFound
+from storage.database import Row, Scope, Write
+from storage.pages import Paging, page
+from storage.staff import name_sql
+
+_COLUMNS = f"""id, contact_id, thread_id, kind, text, reason, due_at, status, owner_id,
+               {name_sql("todos.owner_id")} AS owner_name, created_at"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,15 +23,41 @@ class Todo:
     reason: str
     due_at: datetime
     id: UUID = field(default_factory=uuid4)
+    owner_id: UUID | None = None
+    """Unset, it goes to the contact's owner, if their account is active."""
 
 
 def added(todo: Todo) -> Write:
     """Safe to repeat. It outlives its thread, which may be gone already."""
     return Write(
-        """INSERT INTO todos (tenant_id, id, contact_id, thread_id, kind, text, reason, due_at)
+        """INSERT INTO todos (tenant_id, id, contact_id, thread_id, kind, text, reason, due_at, owner_id)
            VALUES (%(tenant)s, %(id)s, %(contact_id)s,
                    (SELECT id FROM threads WHERE tenant_id = %(tenant)s AND id = %(thread_id)s),
-                   %(kind)s, %(text)s, %(reason)s, %(due_at)s)
+                   %(kind)s, %(text)s, %(reason)s, %(due_at)s, coalesce(%(owner_id)s, (
+                       SELECT s.id FROM contacts c JOIN staff s ON s.id = c.owner_id AND NOT s.disabled
+                       WHERE c.tenant_id = %(tenant)s AND c.id = %(contact_id)s)))
            ON CONFLICT DO NOTHING""",
         asdict(todo),
+    )
+
+
+def changed(todo_id: UUID, fields: Row) -> Write:
+    assignments = ", ".join(f"{name} = %({name})s" for name in fields) or "id = id"
+    return Write(
+        f"UPDATE todos SET {assignments} WHERE tenant_id = %(tenant)s AND id = %(id)s", fields | {"id": todo_id}
+    )
+
+
+async def get(db: Scope, todo_id: UUID) -> Row:
+    row = await db.one(f"SELECT {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s AND id = %(id)s", id=todo_id)
+    if row is None:
+        raise NotFound("no such to-do")
+    return row
+
+
+async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
+    """`wanted` can hold status, owner_id, contact_id and thread_id."""
+    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
+    return await page(
+        db, f"SELECT seq, {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s{conditions}", paging, **wanted
     )

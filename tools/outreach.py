@@ -3,7 +3,7 @@
 from domain.contacts import Contact, address_of
 from domain.outreach import Purpose
 from domain.state import Outcome
-from storage import contacts, outbox, reviews
+from storage import contacts, held_replies, outbox, reviews
 from storage.database import Scope
 from tools.base import Run
 
@@ -34,5 +34,5 @@ async def send(
         purpose=purpose,
         due_at=due_at,
     )
-    await tx.write(outbox.queued(message))
+    await tx.write(held_replies.held_outgoing(message) if run.settings.inbox.pilot else outbox.queued(message))
     return {"task": NAME, "status": "done", "data": {"channel": channel, "due_at": due_at.isoformat()}}

@@ -72,7 +72,6 @@ async def get_me(me: Person) -> Row:
 @routes.patch("/me")
 async def set_presence(body: Presence, me: Person) -> Row:
     await staff.change(me.db, _account_of(me), body.model_dump())
-    me.engine.ticket_made.set()
     return await get_me(me)
 
 

@@ -86,7 +86,6 @@ async def change_account(staff_id: UUID, body: AccountChange, me: PlatformOrAdmi
             await own.write(*staff.work_released(staff_id))
 
     await db.atomically(change)
-    me.engine.ticket_made.set()
     return await staff.get(me.db, staff_id)
 
 

@@ -13,8 +13,9 @@ from evals.scripted import Say
 from tests.commerce import tasks
 from tests.flows import document
 from tests.harness import DEMO_KEY, Tenant, Thread, ok, said
+from tests.staff import PASSWORD, give, hire
 
-OPEN = {"/ok", "/info"}
+OPEN = {"/ok", "/info", "/api/sign-in"}
 MARK = "zq-private-zq"
 STREAM_SECONDS = 0.3
 
@@ -104,6 +105,10 @@ async def victim(rules_server):
     propose = "INSERT INTO proposals (tenant_id, key, kind, question, answer) VALUES (%s, 'k', 'staff', %s, 'x')"
     rules_server.sql(propose, tenant.id, MARK)
     reworded = {"key": "chat.thanks", "language": "zh", "text": MARK}
+    hold = """INSERT INTO held_replies (tenant_id, id, thread_id, contact_id, channel, purpose, is_outreach, text)
+              VALUES (%s, gen_random_uuid(), %s, 'buyer', 'thread', 'service', false, %s)"""
+    rules_server.sql(hold, tenant.id, thread.id, MARK)
+    account = {"username": "u", "name": MARK, "role": "manager", "password": PASSWORD}
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
@@ -126,6 +131,10 @@ async def victim(rules_server):
         "booking_id": await first("bookings"),
         "order_id": await first("orders", "order_no"),
         "contact_id": "buyer",
+        "staff_id": (await send("POST", "staff", account))["id"],
+        "group_id": (await send("POST", "groups", {"name": MARK}))["id"],
+        "todo_id": (await send("POST", "todos", {"contact_id": "buyer", "text": MARK}))["id"],
+        "reply_id": await first("held-replies"),
         "call_id": call_id,
         "product_id": "p",
         "coupon_id": "c",
@@ -141,7 +150,7 @@ async def victim(rules_server):
 
 def rows_of(server, tenant):
     tables = server.sql("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
-    select = "SELECT to_jsonb(t) - 'summary_due' - 'summary_tries' FROM {} t WHERE tenant_id = %s ORDER BY 1"
+    select = "SELECT to_jsonb(t) - 'summary_due' - 'summary_tries' - 'due_at' FROM {} t WHERE tenant_id = %s ORDER BY 1"
     return {table: server.sql(select.format(table), tenant.id) for (table,) in tables}
 
 
@@ -163,6 +172,27 @@ async def test_the_same_walk_with_the_owners_key_does_find_the_objects(rules_ser
         # Objects that are named by a word, such as an API, have their own tests of isolation.
         if method != "delete" and "_id}" in path:
             assert (await call(tenant.http, method, path, *rest, known)).status_code != 404, (method, path)
+
+
+async def test_no_route_shows_or_changes_a_contact_outside_an_agents_data_scope(rules_server, victim):
+    tenant, known = victim
+    owner, agent = await hire(tenant, "owner", "manager"), await hire(tenant, "agent")
+    await give(tenant, owner, "buyer")
+    ok(await agent.http.patch("/api/me", json={"available": False}))
+    ok(await tenant.http.post(f"/api/tickets/{known['ticket_id']}/transfer", json={"to": owner.staff_id}))
+    personal = {f"{name}_id" for name in ["thread", "ticket", "order", "booking", "instance", "approval", "todo", "reply", "contact"]}
+    everything = dict.fromkeys(ok(await agent.http.get("/api/me"))["areas"], "manage")
+    ok(await tenant.http.patch("/api/roles/agent", json=everything))
+    # With no filter to narrow them, lists show all that they would.
+    unfiltered = {name: value for name, value in known.items() if name not in personal}
+    for method, path, *rest in await operations(rules_server):
+        if any(f"{{{name}}}" in path for name in personal):
+            assert (await call(agent.http, method, path, *rest, known)).status_code in (403, 404), (method, path)
+        elif "_id}" not in path and path != "/api/sign-out":
+            for ids in (known, unfiltered):
+                shown = (await call(agent.http, method, path, *rest, ids)).text
+                assert not [name for name in personal if f'"{known[name]}"' in shown], (method, path)
+    assert known["thread_id"] in (await owner.http.get("/api/inbox/chats")).text
 
 
 @pytest.mark.parametrize("key", [None, "wrong"])

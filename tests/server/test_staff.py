@@ -21,7 +21,7 @@ async def test_a_token_works_as_a_key_of_its_role_until_sign_out(rules_tenant):
     me = ok(await rules_tenant.server.http(None).get("/api/me", headers=bearer))
     assert (me["role"], me["staff"]["username"], me["areas"]["workflows"]) == ("manager", "mia", "manage")
     assert "包邮" in (await (await mia.thread()).say("运费多少")).reply
-    for path in ("/api/keys", "/api/staff", "/api/roles"):
+    for path in ("/api/keys", "/api/staff", "/api/roles", "/api/notice-targets"):
         assert await status(mia, "GET", path) == 403
     assert len(await items(rules_tenant, "keys")) == 1
     ok(await mia.http.post("/api/sign-out"))

@@ -67,13 +67,16 @@ async def point_at(db: Scope, thread_id: UUID, checkpoint_id: UUID, *, forks: bo
     return found[0]
 
 
-async def is_current(db: Scope, point: Point) -> bool:
-    """Whether no customer message has been answered since. A chat page cannot know of a timer's later checkpoint."""
+async def is_current(db: Scope, point: Point, *, sees_edits: bool = True) -> bool:
+    """Whether no customer message has been answered since, and no edit made.
+
+    A chat page cannot know of a timer's later checkpoint, nor a customer's page of an edit's.
+    """
     if point.paused:
         return True
     (head,) = await committed(db, point.thread_id)
     said_since = [m for m in head.values["messages"] if m["type"] == "human" and m not in point.values["messages"]]
-    return not said_since and (head.metadata["source"] != "update" or head.id == point.id)
+    return not said_since and not (sees_edits and head.metadata["source"] == "update" and head.id != point.id)
 
 
 async def fork(tx: Scope, thread_id: UUID, point: Point) -> Point:

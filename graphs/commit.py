@@ -8,7 +8,10 @@ from langgraph.checkpoint.base import CheckpointTuple
 from checkpoints import retention
 from checkpoints.leases import Claim
 from checkpoints.saver import HeldSaver
+from domain import bursts
+from domain.deliveries import Kind
 from domain.flow import Flow, Timer
+from domain.messages import Message
 from domain.state import State, Values, add_to_window
 from graphs import pauses
 from graphs.progress import Finished, Stepped, packed
@@ -18,7 +21,9 @@ from graphs.turn import Turn
 from storage import (
     actions,
     approvals,
+    chats,
     contacts,
+    deliveries,
     instances,
     outbox,
     reply_events,
@@ -30,6 +35,8 @@ from storage import (
     usage,
 )
 from storage.database import Scope, Write
+
+_LAID_OVER = ("messages", "session", "memory", "flow")
 
 
 def ending(
@@ -44,6 +51,10 @@ def ending(
     """What to commit, and then to tell watchers. With no closing step, the run has stopped at a breakpoint."""
     thread_id, (checkpoint, made) = turn.thread_id, saver.end
     values, parent_id = checkpoint["channel_values"], stored.checkpoint["id"] if stored else None
+    if not last and saver.start:
+        # LangGraph leaves out what was only laid over the checkpoint, until a node writes it.
+        laid_over = saver.start.checkpoint["channel_values"]
+        values |= {name: laid_over[name] for name in _LAID_OVER if name in laid_over and name not in values}
     session, following = values["session"], [] if last else pauses.next_nodes(checkpoint)
     metadata = {**made, **about(published, claim.turn), "run_id": str(claim.run_id)}
     trail = {
@@ -88,13 +99,27 @@ def _round(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | N
         writes.append(timers.chasers_stopped(turn.contact_id, other_than=(thread_id, turn.workflow_id)))
     if turn.outreach:
         writes.append(outbox.queued(turn.outreach))
+    if claim.on_channel and (steps := _for_the_channel(turn, last)):
+        writes.append(deliveries.queued(thread_id, steps, turn.now, turn.outreach))
     if turn.told:
         writes.append(actions.told(thread_id, turn.told))
-    if flow:
+    if flow and not claim.trigger.get("unbound"):
         writes += _instance_writes(turn, claim, version, flow)
     if claim.turn % retention.KEPT == 0:
         writes += retention.pruned(thread_id)
     return writes
+
+
+def _for_the_channel(turn: Turn, last: Stepped) -> list[tuple[Kind, Message | None]]:
+    kind: Kind = "notice" if turn.ticket else "touch" if turn.outreach else "reply"
+    said: list[tuple[Kind, Message | None]] = [(kind, message) for message in last.messages]
+    return [*said, ("hand_over", None)] if turn.ticket else said
+
+
+async def is_stale(tx: Scope, claim: Claim, turn: Turn) -> bool:
+    """Whether the customer has written again on the channel, so that one reply had better answer it all."""
+    is_plain_reply = not (turn.ticket or claim.ticket_id or claim.trigger or claim.options)
+    return claim.on_channel and is_plain_reply and await chats.is_overtaken(tx, turn.thread_id, bursts.MERGED)
 
 
 async def may_still_send(tx: Scope, turn: Turn) -> bool:

@@ -41,9 +41,8 @@ async def get(db: Scope, approval_id: UUID) -> Row:
 
 
 async def listed(db: Scope, paging: Paging, thread_id: UUID | None, status: str | None) -> Row:
-    select = (
-        _SELECT + (" AND thread_id = %(thread)s" if thread_id else "") + (" AND status = %(status)s" if status else "")
-    )
+    whose = "thread_id = %(thread)s" if thread_id else threads.NOT_A_TEST
+    select = f"{_SELECT} AND {whose}" + (" AND status = %(status)s" if status else "")
     return await page(db, select, paging, thread=thread_id, status=status)
 
 

@@ -11,6 +11,7 @@ from domain.errors import NotFound
 from domain.flow import Flow, InstanceStatus, LogEntry
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
+from storage.threads import NOT_A_TEST
 
 LIVE = "status IN ('running', 'paused')"
 
@@ -76,6 +77,7 @@ async def held_by(db: Scope, thread_id: UUID, workflow_id: UUID) -> Row | None:
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold workflow_id, thread_id, contact_id and status."""
     conditions = "".join(f" AND i.{column} = %({column})s" for column, value in wanted.items() if value)
+    conditions += "" if wanted.get("thread_id") else f" AND {NOT_A_TEST}"
     return await page(db, _SELECT + conditions, paging, **wanted)
 
 

@@ -31,6 +31,8 @@ _FORKS = "SELECT id FROM threads WHERE tenant_id = %(tenant)s AND fork_of = %(th
 FAMILY = f"(ARRAY({_FORKS}) || %(thread)s::uuid)"
 """An array of a thread and its forks."""
 IN_FAMILY = f"t.id = ANY({FAMILY})"
+NOT_A_TEST = "NOT EXISTS (SELECT FROM threads s WHERE s.tenant_id = %(tenant)s AND s.id = thread_id AND s.sandboxed)"
+"""Keeps what belongs to test chats, copies and forks out of a list of real work."""
 
 
 @dataclass(frozen=True, slots=True)

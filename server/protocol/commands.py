@@ -84,7 +84,8 @@ async def _start(member: Member, thread_id: UUID, params: Row) -> Row:
     # A fork is a thread of its own, so its events would never reach this thread's stream.
     if member.caller.is_staff and (checkpoint_id := body.checkpoint or body.checkpoint_id):
         point = await branches.point_at(member.db, thread_id, checkpoint_id, forks=True)
-        if point.thread_id != thread_id or not await branches.is_current(member.db, point):
+        replays = body.input is None and not point.paused
+        if replays or point.thread_id != thread_id or not await branches.is_current(member.db, point):
             raise Invalid(f"forking is not supported here: {_INSTEAD['state.fork']}")
     return await _run(member, thread_id, body)
 

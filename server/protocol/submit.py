@@ -21,7 +21,7 @@ from graphs.snapshot import Published, Snapshot
 from server.auth import Member
 from server.protocol.run_requests import RunCommand, RunRequest
 from server.protocol.threads import open_thread
-from storage import approvals, run_webhooks, runs, threads, transcript
+from storage import approvals, media, run_webhooks, runs, threads, transcript
 from storage.database import Write
 from storage.runs import NewRun, Options
 from tools.outside.http import is_plainly_private
@@ -91,7 +91,9 @@ def _options(body: RunRequest, published: Published) -> Options:
 
 async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run: NewRun) -> Sending:
     services, writes = member.engine.services, list[Write]()
-    messages = [message.stored() for message in body.input.messages] if body.input else []
+    given = body.input.messages if body.input else []
+    messages = [message.stored() for message in given]
+    files = {message["id"]: sent.media for message, sent in zip(messages, given, strict=True) if sent.media}
     if thread_id is None:
         await open_thread(member, thread_id := uuid4(), body.metadata)
         if body.on_completion == "delete":
@@ -103,6 +105,7 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
     if not messages:
         for paused in await runs.standing_pauses(member.db, thread_id, forks=False):
             run = replace(run, workflow_id=paused["workflow_id"], trigger=paused["trigger"])
+    writes += media.attached(thread_id, files)
     if body.webhook:
         writes.append(run_webhooks.asked(thread_id, run.id, services.cipher.encrypt(body.webhook.encode())))
     due_at = services.clock() + timedelta(seconds=body.after_seconds) if body.after_seconds else None
@@ -120,7 +123,9 @@ async def _from_checkpoint(
         point = await branches.point_at(db, thread_id, checkpoint_id, forks=caller.is_staff)
     except NotFound as error:
         raise error if caller.is_staff else refusal from None
-    if await branches.is_current(db, point):
+    # A later message may be waiting on the live thread, and a replay must not answer it for real.
+    replays = not messages and point.thread_id == thread_id and not point.paused and point.metadata["source"] == "loop"
+    if not replays and await branches.is_current(db, point, sees_edits=caller.is_staff):
         return point.thread_id, messages
     if not caller.is_staff:
         raise refusal

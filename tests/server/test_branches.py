@@ -6,7 +6,7 @@ from langgraph_sdk.errors import ConflictError, NotFoundError, PermissionDeniedE
 
 from domain import limits
 from evals.scripted import Say
-from tests.flows import branches
+from tests.flows import branches, edge
 from tests.harness import Thread, Values, asked, ok, said
 
 ORDER = "订单 A-1024 到哪了？"
@@ -165,6 +165,55 @@ async def test_stepping_through_every_node_orders_once_and_ends_as_a_plain_run_d
     (order,) = ok(await shop.http.get("/api/orders", params={"thread_id": quoted.id}))["items"]
     assert (stops[:2], stops[-1], values.reply.count(order["order_no"])) == (["supervisor", "side_tasks"], "review", 1)
     assert "order_success" in [entry["type"] for entry in await quoted.log()]
+
+
+@pytest.mark.parametrize("assistant", ["support", "travel"])
+async def test_a_threads_first_turn_can_be_stepped_through_from_its_first_node(shop, assistant):
+    await shop.travel()
+    plain, thread = await shop.thread("demo", assistant), await shop.thread("demo", assistant)
+    await thread.say(ORDER, interrupt_before="*")
+    assert (await shop.sdk.threads.get_state(thread.id))["next"] == ["supervisor"]
+    while (await shop.sdk.threads.get_state(thread.id))["next"]:
+        values = await run(thread, interrupt_before="*")
+    assert (values.texts, values.handoff) == ((await plain.say(ORDER)).texts, None)
+
+
+async def test_replaying_the_latest_checkpoint_leaves_the_live_thread_alone(shop, quoted):
+    latest, before = await checkpoint(quoted), await quoted.state()
+    assert (await run(quoted, checkpoint=latest)).texts == before.texts
+    assert (await checkpoint(quoted), await quoted.state()) == (latest, before)
+    # The yes is stored but not answered, so the same checkpoint is still the last that was committed.
+    await quoted.say("确认", interrupt_before=["supervisor"])
+    tables = business(shop)
+    assert (await run(quoted, checkpoint=latest)).outcomes[-1]["task"] == "place_order"
+    assert (business(shop), (await quoted.state()).reply) == (tables, None)
+    await run(quoted, checkpoint=await checkpoint(quoted))
+    assert len(business(shop)["orders"]) == len(tables["orders"]) + 1
+
+
+async def test_a_customers_page_can_go_on_after_staff_have_edited_the_thread(rules_tenant):
+    thread = await (await rules_tenant.as_role("client", contact_id="demo")).thread()
+    await thread.say("你好")
+    shown = await checkpoint(thread)
+    await rules_tenant.sdk.threads.update_state(thread.id, {"messages": [{"type": "ai", "content": "请讲"}]})
+    assert await thread.say(ORDER, checkpoint=shown) == await thread.state()
+
+
+async def test_a_forks_approval_and_instance_are_not_listed_as_real_work(shop):
+    nodes, edges = branches({"id": "check", "type": "approval", "question": "?"}, granted="approved")
+    await shop.publish(
+        [{"id": "ask", "type": "wait", "reply": True}, *nodes], [edge("start", "ask"), edge("ask", "check"), *edges[1:]]
+    )
+    thread = await shop.start()
+    before = await checkpoint(thread)
+    await thread.say("好的")
+    await run(thread, checkpoint=before)
+    chat = await shop.thread(sandbox=True)
+    for text in ("你好", "好的"):
+        await chat.say(text)
+    for path in ("/api/approvals", "/api/instances"):
+        assert [item["thread_id"] for item in ok(await shop.http.get(path))["items"]] == [thread.id]
+        assert len(ok(await shop.http.get(path, params={"thread_id": chat.id}))["items"]) == 1
 
 
 async def test_a_message_that_comes_instead_of_a_resume_is_answered_with_what_the_pause_had_done(shop, quoted):

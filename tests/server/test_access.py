@@ -180,7 +180,8 @@ async def test_no_route_shows_or_changes_a_contact_outside_an_agents_data_scope(
     await give(tenant, owner, "buyer")
     ok(await agent.http.patch("/api/me", json={"available": False}))
     ok(await tenant.http.post(f"/api/tickets/{known['ticket_id']}/transfer", json={"to": owner.staff_id}))
-    personal = {f"{name}_id" for name in ["thread", "ticket", "order", "booking", "instance", "approval", "todo", "reply", "contact"]}
+    kinds = ("thread", "ticket", "order", "booking", "instance", "approval", "todo", "reply", "contact")
+    personal = {f"{kind}_id" for kind in kinds}
     everything = dict.fromkeys(ok(await agent.http.get("/api/me"))["areas"], "manage")
     ok(await tenant.http.patch("/api/roles/agent", json=everything))
     # With no filter to narrow them, lists show all that they would.

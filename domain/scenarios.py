@@ -20,6 +20,7 @@ from domain.tenants import Name, Slug, TenantSettings
 from domain.text import Language, fold, language_of
 from domain.times import Duration
 
+PER_TENANT = 500
 STEPS = 200
 ROWS = 200
 BRAND = "{brand}"
@@ -110,6 +111,11 @@ class Scenario(Part):
     start: NaiveDatetime | None = Field(None, description="On the tenant's clock. Unset, the next 10:00.")
     setup: SetUp = SetUp()
     steps: tuple[Step, ...] = Field(min_length=1, max_length=STEPS)
+
+    def document(self) -> dict[str, Any]:
+        """What its author wrote, and the assistant."""
+        written = self.model_dump(mode="json", exclude_unset=True)
+        return {"name": self.name, "assistant": self.assistant} | written
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

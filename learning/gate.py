@@ -4,8 +4,9 @@ import orjson
 
 from domain.errors import Invalid
 from domain.words import REPLACED
+from evals.scenarios import first_failure
 from graphs.snapshot import Snapshot
-from learning.change import Change, Value
+from learning.change import Change, Value, WorkflowChange
 from learning.context import Context
 
 
@@ -26,4 +27,7 @@ async def checked(context: Context, change: Change, before: Value) -> Snapshot:
 
 async def admit(context: Context, change: Change, before: Value) -> None:
     """Before any customer gets the change."""
-    await checked(context, change, before)
+    tenant = await checked(context, change, before)
+    workflow = tenant.assistant(change.workflow).workflow if isinstance(change, WorkflowChange) else None
+    if failed := await first_failure(context.services, tenant, workflow):
+        raise Invalid(f"with the patch, the scenario `{failed.name}` fails at {failed.failures[0]}")

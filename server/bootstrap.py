@@ -16,7 +16,7 @@ from domain.workflow import Workflow
 from graphs.check import checked
 from guards.words import Screen, WordList
 from prompts import packs
-from storage import knowledge, tenants, words, workflows
+from storage import knowledge, scenarios, tenants, words, workflows
 from storage import packs as installs
 from storage.database import Row, Scope
 
@@ -39,6 +39,9 @@ async def bootstrap(db: Scope, form: Form) -> Row:
             await _add_profile_fields(tx, pack, TenantSettings(**tenant["settings"]))
             await tx.write(installs.industry_named(known or form.industry))
         published, status = await _publish(tx, workflow, before)
+        if before is None:
+            shipped = await asyncio.to_thread(packs.scenarios, pack.slug, published["slug"])
+            await scenarios.save(tx, shipped, replace=False)
         await _state_offer(tx, form.offer, before["offer"] if before else None, language)
         version = before["version"] if before and status == "kept" else published["version"]
         await tx.write(installs.recorded(pack.slug, published["assistant_id"], version, form.offer))

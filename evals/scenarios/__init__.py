@@ -2,5 +2,6 @@
 
 from evals.scenarios.runner import play
 from evals.scenarios.stage import Stage, open_stage
+from evals.scenarios.suite import first_failure
 
-__all__ = ["Stage", "open_stage", "play"]
+__all__ = ["Stage", "first_failure", "open_stage", "play"]

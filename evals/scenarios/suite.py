@@ -1,0 +1,18 @@
+"""A tenant's own scenarios, played against a configuration that need not be published."""
+
+from domain.scenarios import Result
+from domain.workflow import Workflow
+from evals.scenarios.runner import play
+from graphs.services import Services
+from graphs.snapshot import Snapshot
+from storage import scenarios
+
+
+async def first_failure(services: Services, tenant: Snapshot, workflow: Workflow | None = None) -> Result | None:
+    """Of the scenarios for this checked document's slug or, with none, for every workflow in the snapshot."""
+    played = [workflow] if workflow else [published.workflow for published in tenant.assistants]
+    for each in played:
+        for scenario in (await scenarios.load(services.db.scope(tenant.id), each.slug)).values():
+            if (result := await play(services, tenant, scenario, each)).failures:
+                return result
+    return None

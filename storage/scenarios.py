@@ -1,0 +1,92 @@
+"""A tenant's scenarios. A name is unique among those of one workflow."""
+
+from collections.abc import Sequence
+from uuid import UUID, uuid4
+
+from psycopg.errors import UniqueViolation
+from psycopg.types.json import Json
+
+from domain.errors import Conflict, Invalid, NotFound
+from domain.scenarios import PER_TENANT, Scenario
+from storage.database import Row, Scope
+from storage.pages import Paging, page
+
+_COLUMNS = "id, assistant, name, document AS scenario, updated_at"
+_OWN = "scenarios WHERE tenant_id = %(tenant)s"
+_OF = f"{_OWN} AND assistant = coalesce(%(assistant)s, assistant)"
+
+
+async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool) -> list[Row]:
+    """All of them or none. One whose name is taken replaces the stored one, or else is left out."""
+    otherwise = "UPDATE SET document = excluded.document, updated_at = now()" if replace else "NOTHING"
+
+    async def work(tx: Scope) -> list[Row]:
+        await tx.all("SELECT FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
+        rows = []
+        for scenario in scenarios:
+            rows += await tx.all(
+                f"""INSERT INTO scenarios (tenant_id, id, assistant, name, document)
+                    VALUES (%(tenant)s, %(id)s, %(assistant)s, %(name)s, %(document)s)
+                    ON CONFLICT (tenant_id, assistant, name) DO {otherwise} RETURNING {_COLUMNS}""",
+                **_values(uuid4(), scenario),
+            )
+        if await tx.one(f"SELECT 1 FROM {_OWN} OFFSET {PER_TENANT}"):
+            raise Invalid(f"a tenant can keep {PER_TENANT} scenarios; delete some first")
+        return rows
+
+    return await db.atomically(work)
+
+
+async def add(db: Scope, scenario: Scenario) -> Row:
+    if not (rows := await save(db, [scenario], replace=False)):
+        raise _taken(scenario)
+    return rows[0]
+
+
+async def change(db: Scope, scenario_id: UUID, scenario: Scenario) -> Row:
+    try:
+        row = await db.one(
+            f"""UPDATE scenarios SET assistant = %(assistant)s, name = %(name)s, document = %(document)s,
+                updated_at = now() WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING {_COLUMNS}""",
+            **_values(scenario_id, scenario),
+        )
+    except UniqueViolation:
+        raise _taken(scenario) from None
+    return _found(row)
+
+
+async def get(db: Scope, scenario_id: UUID) -> Row:
+    return _found(await db.one(f"SELECT {_COLUMNS} FROM {_OWN} AND id = %(id)s", id=scenario_id))
+
+
+async def remove(db: Scope, scenario_id: UUID) -> None:
+    _found(await db.one(f"DELETE FROM {_OWN} AND id = %(id)s RETURNING id", id=scenario_id))
+
+
+async def listed(db: Scope, paging: Paging, assistant: str | None) -> Row:
+    return await page(db, f"SELECT seq, {_COLUMNS} FROM {_OF}", paging, assistant=assistant)
+
+
+async def load(db: Scope, assistant: str | None = None) -> dict[UUID, Scenario]:
+    """Those of one workflow, or all. Oldest first."""
+    rows = await db.all(f"SELECT id, document FROM {_OF} ORDER BY seq", assistant=assistant)
+    return {row["id"]: Scenario.model_validate(row["document"]) for row in rows}
+
+
+def _values(scenario_id: UUID, scenario: Scenario) -> Row:
+    return {
+        "id": scenario_id,
+        "assistant": scenario.assistant,
+        "name": scenario.name,
+        "document": Json(scenario.document()),
+    }
+
+
+def _found(row: Row | None) -> Row:
+    if row is None:
+        raise NotFound("no such scenario")
+    return row
+
+
+def _taken(scenario: Scenario) -> Conflict:
+    return Conflict(f"`{scenario.assistant}` has a scenario named `{scenario.name}` already")

@@ -10,7 +10,7 @@ import orjson
 Document = dict[str, Any]
 
 # Each list of parts: what one is called, and the field that identifies it.
-_SECTIONS = {
+SECTIONS = {
     "workers": ("worker", "name"),
     "goals": ("goal", "name"),
     "variables": ("variable", "name"),
@@ -39,10 +39,10 @@ class Change:
 
 def changes(before: Document, after: Document) -> Iterator[Change]:
     """Both are valid documents without their defaults."""
-    old, new = ({key: doc[key] for key in doc if key not in (*_SECTIONS, "edges")} for doc in (before, after))
+    old, new = ({key: doc[key] for key in doc if key not in (*SECTIONS, "edges")} for doc in (before, after))
     if fields := list(_fields(old, new)):
         yield Change("workflow", after["slug"], "changed", fields)
-    for section, (kind, key) in _SECTIONS.items():
+    for section, (kind, key) in SECTIONS.items():
         old, new = ({part[key]: part for part in doc.get(section, ())} for doc in (before, after))
         yield from _parts(kind, old, new)
         if section != "nodes":  # Edges, and not the list, put nodes in order.

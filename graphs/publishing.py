@@ -82,12 +82,12 @@ async def _findings(db: Scope, workflow: Workflow) -> list[Finding]:
     ]
     findings += await asyncio.to_thread(_own_findings, workflow)
     if not errors(findings):
-        codes = {kind: await _codes(db, kind) for kind in tenant.perk_kinds(workflow)}
+        codes = {kind: await perk_codes(db, kind) for kind in tenant.perk_kinds(workflow)}
         findings += await asyncio.to_thread(first, tenant.undefined_perks(workflow, codes))
     return findings
 
 
-async def _codes(db: Scope, kind: PerkKind) -> list[str]:
+async def perk_codes(db: Scope, kind: PerkKind) -> list[str]:
     return [perk["code"] for perk in (await perks.listed(db, kind, _EVERYTHING))["items"]]
 
 

@@ -87,8 +87,8 @@ class Gateway:
             await pool.aclose()
 
     def _breaker(self, spec: ModelSpec, scene: Scene) -> Breaker:
-        # A chat model that cannot see or hear is not down for chat.
-        return self._breakers[spec, scene if scene in ("vision", "transcribe") else None]
+        # A chat model that cannot see, hear or write at length is not down for chat.
+        return self._breakers[spec, scene if scene in ("vision", "transcribe", "generate") else None]
 
     def _model(self, spec: ModelSpec) -> _Model:
         if (model := self._models.get(spec)) is None:

@@ -81,6 +81,14 @@ def json_object(text: str) -> dict[str, Any]:
     raise ValueError("The answer holds no JSON object.")
 
 
+def longest_object(text: str) -> dict[str, Any]:
+    """The longest JSON object among fences or prose, if it is whole. For answers too long to mend by guessing."""
+    found = exact_object(max(_outer_braces(text), key=len, default=""))
+    if found is None:
+        raise ValueError("it holds no complete JSON object")
+    return found
+
+
 def _outer_braces(text: str) -> Iterator[str]:
     """Each outermost pair of braces, so that part of a broken object is never taken for the whole."""
     end = 0

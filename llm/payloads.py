@@ -9,7 +9,7 @@ from llm.profiles import Profile
 
 # Far above any real answer. They bound the bill, and the wait, when a model repeats itself without end.
 MAX_OUTPUT_TOKENS = 4096
-_SHORTER: dict[Scene, int] = {"understand": 400}
+_BY_SCENE: dict[Scene, int] = {"understand": 400, "generate": 8192}
 
 
 def payload_for(request: Request, spec: ModelSpec, profile: Profile, correcting: bool) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def payload_for(request: Request, spec: ModelSpec, profile: Profile, correcting:
     payload = {"model": spec.model, "messages": messages, **profile.thinking.get(spec.thinking, {})}
     # Reasoning counts against the limit, so a thinking model keeps its provider's own.
     if not spec.thinking:
-        payload[profile.token_limit_field] = _SHORTER.get(request.scene, MAX_OUTPUT_TOKENS)
+        payload[profile.token_limit_field] = _BY_SCENE.get(request.scene, MAX_OUTPUT_TOKENS)
     if request.tools:
         payload["tools"] = list(request.tools)
     json_mode = profile.json_mode and (profile.json_mode_while_thinking or not spec.thinking)

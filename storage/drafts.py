@@ -29,8 +29,22 @@ async def save(db: Scope, slug: str, document: dict[str, Any], base_version: int
     return row
 
 
+async def replace(db: Scope, slug: str, document: dict[str, Any], saved_at: datetime | None, version: int) -> bool:
+    """Save only over the draft as it was at `saved_at`. With none, only where there is no draft, based on `version`."""
+    insert = """INSERT INTO workflow_drafts (tenant_id, slug, document, base_version)
+                VALUES (%(tenant)s, %(slug)s, %(document)s, %(base)s) ON CONFLICT DO NOTHING RETURNING slug"""
+    update = """UPDATE workflow_drafts SET document = %(document)s, updated_at = now()
+                WHERE tenant_id = %(tenant)s AND slug = %(slug)s AND updated_at = %(at)s RETURNING slug"""
+    sql = update if saved_at else insert
+    return bool(await db.one(sql, slug=slug, document=Json(document), at=saved_at, base=version))
+
+
+async def find(db: Scope, slug: str) -> Row | None:
+    return await db.one(f"SELECT {_COLUMNS}, document FROM {_DRAFT}", slug=slug)
+
+
 async def get(db: Scope, slug: str) -> Row:
-    if (row := await db.one(f"SELECT {_COLUMNS}, document FROM {_DRAFT}", slug=slug)) is None:
+    if (row := await find(db, slug)) is None:
         raise NotFound("no such draft")
     return row
 

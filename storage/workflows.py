@@ -47,7 +47,7 @@ async def publish(
 
     async def work(tx: Scope) -> Row:
         await tx.write(CONFIG_CHANGED)  # Its row lock also makes publishers take turns.
-        current = await tx.one(f"{_CURRENT} AND w.slug = %(slug)s", slug=workflow.slug)
+        current = await find(tx, workflow.slug)
         kept = await label_of(tx, current["id"], current["version"]) if current else _PUBLISHED
         if current and orjson.dumps(current["document"]) == orjson.dumps(document) and label in (None, kept):
             return {"assistant_id": current["id"], "version": current["version"]}
@@ -87,6 +87,10 @@ async def label_of(db: Scope, workflow_id: UUID, number: int) -> Label:
 
 async def current(db: Scope) -> list[Row]:
     return await db.all(f"{_CURRENT} ORDER BY w.seq")
+
+
+async def find(db: Scope, slug: str) -> Row | None:
+    return await db.one(f"{_CURRENT} AND w.slug = %(slug)s", slug=slug)
 
 
 async def documents(db: Scope, slugs: Collection[str]) -> dict[str, dict[str, Any]]:

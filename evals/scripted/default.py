@@ -37,6 +37,8 @@ def default_step(call: Call) -> Say:
         return Say(orjson.dumps(dict.fromkeys(DIMENSIONS, _FIT_TO_SEND)).decode())
     if call.scene == "summary":
         return Say(_summary(call.user))
+    if call.scene == "generate":
+        return Say(orjson.dumps(_workflow(_decoded(call.user))).decode())
     results = _tool_results(call)
     if call.scene is None and not tools and not results:
         return Say(_route(call.user))
@@ -59,6 +61,11 @@ def _summary(conversation: str) -> str:
         conversation = " ".join(line["text"] for line in lines if line["from"] == "customer")
     text = " ".join(conversation.split())
     return text if len(text) <= _DIGEST_LENGTH else re.sub(r"[!-~]{1,60}$", "", text[:_DIGEST_LENGTH]).rstrip()
+
+
+def _workflow(material: Any) -> Any:
+    """The pack that it was shown, and after that no changes."""
+    return material.get("reference", {}) if isinstance(material, dict) and "workflow" not in material else {}
 
 
 def _tool_results(call: Call) -> list[Any]:

@@ -1,6 +1,8 @@
 """Every word that a model is told comes from the catalogue, where a tenant can change it."""
 
+import ast
 import re
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,25 @@ ACCOUNTED_FOR = re.compile(r"§[\w.]+«[^«»]*»|<(\w+)>.*?</\1>", re.DOTALL)
 
 def test_every_prompt_for_a_model_has_a_trigger():
     assert set().union(*TRIGGERS.values()) == FOR_MODELS, "add a trigger, or a prefix for people, to triggers.py"
+
+
+def test_no_string_in_the_source_speaks_to_a_model():
+    """This finds a prompt that has no entry at all, and so no trigger."""
+    speaks = re.compile(
+        r"\bYou (?:are|will|must)\b|\bYour (?:task|job)\b"
+        r"|\b(?:Output|Reply|Respond|Answer) (?:only|with|in)\b|你是|你的任务|只输出|请输出"
+    )
+    packages = [init.parent for init in Path(__file__).parents[2].glob("*/__init__.py")]
+    found = []
+    for path in (
+        path for package in packages if package.name not in ("tests", "evals") for path in package.rglob("*.py")
+    ):
+        if speaks.search(source := path.read_text()):
+            nodes = list(ast.walk(ast.parse(source)))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            strings = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+            found += [f"{path}:{node.lineno}" for node in strings if speaks.search(str(node.value))]
+    assert not found
 
 
 def unaccounted(text):

@@ -10,6 +10,7 @@ from graphs.remembering import remember_due
 from graphs.summaries import summarise_tickets
 from prompts.documents import built_in_workflow
 from tests.flows import say
+from tests.generating import generate_chain, generated, revised, tea
 from tests.harness import ok
 from tests.outside import api
 from tests.turns import turn_of
@@ -17,7 +18,7 @@ from tests.turns import turn_of
 # The first part of a key that customers or staff read. Any other key is taken to be for a model.
 FOR_PEOPLE = {
     *("answer", "appointment", "care", "cart", "chat", "coupon", "event", "flow", "gift", "haggle", "media", "notice"),
-    *("order", "pay", "perk", "reason", "recommend", "repurchase", "survey"),
+    *("order", "pay", "perk", "reason", "recommend", "repurchase", "survey", "todo"),
 }
 TRIGGERS = {}
 ASKED = "出差住宿标准是多少？"
@@ -122,3 +123,16 @@ async def a_pause_and_a_return(shop, model):
 @sends("vision", "vision.question")
 async def a_picture(shop, model):
     await perceive(await turn_of(shop), "image", "image/png", b"\x89PNG\r\n\x1a\n")
+
+
+@sends(
+    *("generate", "generate.write", "generate.correction", "generate.complete", "generate.repair", "generate.revise"),
+    *("generate.node_prompt", "generate.worker_prompt"),
+)
+async def a_workflow_that_is_written_and_revised(shop, model):
+    model.script(
+        "generate", "?", tea(chat={"prompt": None}, bye={"type": "farewell"}), {}, {"nodes": tea()["nodes"][-1:]}
+    )
+    async with generate_chain(shop.server, model, "first", "second"):
+        await generated(shop)
+    await revised(shop)

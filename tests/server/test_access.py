@@ -109,6 +109,8 @@ async def victim(rules_server):
               VALUES (%s, gen_random_uuid(), %s, 'buyer', 'thread', 'service', false, %s)"""
     rules_server.sql(hold, tenant.id, thread.id, MARK)
     account = {"username": "u", "name": MARK, "role": "manager", "password": PASSWORD}
+    generate = "INSERT INTO generations VALUES (%s, %s, DEFAULT, 'private', 'revise', %s, 'failed')"
+    rules_server.sql(generate, tenant.id, generation_id := str(uuid4()), json.dumps({"request": MARK}))
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
@@ -136,6 +138,7 @@ async def victim(rules_server):
         "todo_id": (await send("POST", "todos", {"contact_id": "buyer", "text": MARK}))["id"],
         "reply_id": await first("held-replies"),
         "call_id": call_id,
+        "generation_id": generation_id,
         "product_id": "p",
         "coupon_id": "c",
         "gift_id": "g",

@@ -1,0 +1,1 @@
+"""Writing and revising workflows with models. `jobs` keeps the queue, and `writer` has the whole method."""

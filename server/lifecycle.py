@@ -7,7 +7,7 @@ from typing import Any
 
 from checkpoints import saver
 from domain.times import Clock, system_clock
-from graphs.engine import Engine
+from graphs.engine import DRAIN_SECONDS, Engine
 from graphs.services import Services
 from graphs.snapshot import load_chains
 from graphs.warmup import warm_up
@@ -60,7 +60,7 @@ async def open_engine(settings: Settings, url: str, clock: Clock = system_clock)
             await asyncio.to_thread(warm_up)
             engine = Engine(services)
             with tracing(settings):
-                async with in_background(*engine.forever()):
+                async with in_background(*engine.forever(), patience=0.2):
                     try:
                         yield engine
                     finally:
@@ -70,11 +70,13 @@ async def open_engine(settings: Settings, url: str, clock: Clock = system_clock)
 
 
 @asynccontextmanager
-async def in_background(*work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(each) for each in work]
+async def in_background(*work: Coroutine[Any, Any, None], patience: float = DRAIN_SECONDS + 2) -> AsyncIterator[None]:
+    """Work that has not stopped after `patience` seconds is cancelled again: the Redis client can swallow one."""
+    tasks = {asyncio.create_task(each) for each in work}
     try:
         yield
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+        while tasks:
+            for task in tasks:
+                task.cancel()
+            _, tasks = await asyncio.wait(tasks, timeout=patience)

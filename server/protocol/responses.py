@@ -15,7 +15,7 @@ from graphs.engine import DRAIN_SECONDS
 from graphs.progress import Finished, Submitted
 from server.auth import Member
 from server.protocol.shapes import error_of, values_for
-from server.protocol.sse import HEARTBEAT_SECONDS, event_stream
+from server.protocol.sse import HEARTBEAT_SECONDS, event_stream, is_stopping, sse
 from server.protocol.streams import Place, stream
 from server.wire import Json
 
@@ -67,7 +67,18 @@ def streamed(
     # A client that reconnects sends no options but those in this URL.
     rejoin = "stream?" + urlencode([*(("stream_mode", mode) for mode in modes), ("stream_subgraphs", subgraphs)])
     chunks = _cancelling(events, member, run) if cancel_on_leaving else events
-    return event_stream(chunks, located(thread_id, run.run_id, rejoin), grace_seconds=DRAIN_SECONDS)
+    return event_stream(_ended(chunks), located(thread_id, run.run_id, rejoin), grace_seconds=DRAIN_SECONDS)
+
+
+async def _ended(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """With no `end`, the SDKs ask whether the run is over, and a server that is stopping would not answer.
+
+    It is not sent otherwise, since callers take the last event for the result.
+    """
+    async for chunk in chunks:
+        yield chunk
+    if is_stopping():
+        yield sse("end", None)
 
 
 async def _cancelling(chunks: AsyncIterator[bytes], member: Member, run: Submitted) -> AsyncIterator[bytes]:
@@ -75,5 +86,6 @@ async def _cancelling(chunks: AsyncIterator[bytes], member: Member, run: Submitt
         async for chunk in chunks:
             yield chunk
     except (asyncio.CancelledError, GeneratorExit):
-        member.engine.cancel_soon(member.db, run.thread_id, run.run_id)
+        if not is_stopping():  # Then it is the server that leaves, and the run must still be finished.
+            member.engine.cancel_soon(member.db, run.thread_id, run.run_id)
         raise

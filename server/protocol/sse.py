@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 from fastapi import Response
 from sse_starlette import EventSourceResponse
+from sse_starlette.sse import AppStatus
 
 from domain.errors import LobsterError
 from server.protocol.shapes import error_of
@@ -15,6 +16,11 @@ HEARTBEAT_SECONDS = 5
 
 # JSON leaves these unescaped, and some readers end a line at them.
 _LINE_BREAKS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
+
+
+def is_stopping() -> bool:
+    """Whether this server has been told to stop."""
+    return AppStatus.should_exit
 
 
 def sse(event: str, data: Any, id: str | None = None) -> bytes:

@@ -157,3 +157,23 @@ async def test_a_server_stops_when_told_to_although_its_database_has_gone(tmp_pa
         assert await asyncio.wait_for(server.stop(), 40) == 0
     finally:
         await server.stop(signal.SIGKILL)
+
+
+async def test_a_server_that_stops_mid_turn_ends_its_streams_cancels_nothing_and_exits(
+    tmp_path, database, redis, model
+):
+    settings = new_keys() | {"LOBSTER_DATABASE_URL": database, "LOBSTER_REDIS_URL": redis.url} | model_at(model.url)
+    model.script("understand", Say('{"route": "order"}', delay=1.5), Say('{"route": "order"}', delay=2.5))
+    async with Lobster(tmp_path, settings) as server:
+        demo = Tenant(server, settings["LOBSTER_DEMO_KEY"])
+        watched, cut = await demo.thread(), await demo.thread()
+        async with asked(model, "understand"):
+            streaming = asyncio.create_task(watched.stream(ORDER))
+        body = {"assistant_id": "support", "input": said(ORDER), "on_disconnect": "cancel"}
+        async with demo.http.stream("POST", f"/threads/{cut.id}/runs/stream", json=body):
+            server.process.terminate()
+            parts = await asyncio.wait_for(streaming, 15)
+        assert await asyncio.wait_for(server.process.wait(), 15) == 0
+    assert (parts[-1].event, "SF1024001" in str(parts[-2].data)) == ("end", True)
+    with psycopg.connect(database) as connection:
+        assert connection.execute("SELECT status FROM runs").fetchall() == [("success",)] * 2

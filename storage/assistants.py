@@ -20,7 +20,8 @@ _SELECT = f"""
 _ITS = "tenant_id = %(tenant)s AND workflow_id = %(id)s"
 # Every other table that depends on a workflow says so with a foreign key.
 _DEPENDANTS = {
-    "threads with unfinished runs": f"SELECT thread_id AS name FROM runs WHERE {_ITS} AND status = 'pending'",
+    "threads with unfinished runs": f"""SELECT thread_id AS name FROM runs
+        WHERE {_ITS} AND (status = 'pending' OR status = 'later')""",
     "live instances": f"SELECT id AS name FROM instances WHERE {_ITS} AND {LIVE}",
     "workflows that include it": f"""SELECT w.slug AS name FROM {_JOINED} AND v.version = w.version AND EXISTS (
         SELECT FROM json_array_elements(v.document -> 'nodes') node

@@ -171,6 +171,9 @@ async def test_a_delete_names_what_depends_on_the_assistant(rules_tenant, assist
     schedule = ok(await http.post("/api/schedules", json={"assistant_id": id, "cron": "0 9 1 1 *", "tag": "t"}))
     await refused("schedules")
     ok(await http.delete(f"/api/schedules/{schedule['id']}"))
+    later = await rules_tenant.sdk.runs.create(None, id, input=said("你好"), after_seconds=3600)
+    await refused("unfinished runs")
+    await rules_tenant.sdk.runs.cancel(later["thread_id"], later["run_id"])
     await (await rules_tenant.thread(assistant=id)).say("你好")
     await refused("live instances")
     (instance,) = ok(await http.get("/api/instances"))["items"]

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from domain import limits
 from domain.access import Caller
@@ -19,11 +20,32 @@ _STAFF_ONLY = ("command", "context", "interrupt_before", "interrupt_after", "web
 Breakpoints = Literal["*"] | Annotated[list[Identifier], Field(max_length=2 * limits.NODES_PER_WORKFLOW)]
 
 
+class Said(BaseModel):
+    id: Identifier
+    content: Any
+
+
 class RunInput(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     messages: Annotated[list[CustomerMessage], AsList, Field(min_length=1, max_length=limits.MESSAGES_PER_RUN)]
     variables: Metadata = Field({}, description="Only those that the workflow declares as inputs.")
+    history: SkipJsonSchema[list[Said]] = []
+    """What came with the new messages, up to the last reply. The thread must have it already."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _history_apart(cls, value: Any) -> Any:
+        """`RemoteGraph` as a node, and many chat pages, send the whole conversation each time."""
+        given = value.get("messages") if isinstance(value, dict) else None
+        for place, message in reversed([*enumerate(given[:-1] if isinstance(given, list) else ())]):
+            match message:
+                case {"type": "ai", "id": str()} | {"role": "assistant", "id": str()}:
+                    return value | {
+                        "history": value["messages"][: place + 1],
+                        "messages": value["messages"][place + 1 :],
+                    }
+        return value
 
 
 def _decision(value: Any) -> Any:
@@ -88,11 +110,9 @@ class RunRequest(BaseModel):
         require_may_cancel(caller, self.multitask_strategy)
         if caller.is_staff:
             return
-        # The React hooks repeat the thread's id there.
-        is_configured = any(
-            value and not (name == "configurable" and isinstance(value, dict) and value.keys() == {"thread_id"})
-            for name, value in self.config.items()
-        )
+        # The React hooks repeat the thread's id there, and `RemoteGraph` passes on its caller's tags and limits.
+        configured = self.config.get("configurable") or {}
+        is_configured = not isinstance(configured, dict) or bool(configured.keys() - {"thread_id"})
         asked = {name: getattr(self, name) for name in _STAFF_ONLY}
         asked |= {"config": is_configured, "on_completion": self.on_completion == "delete"}
         for name in filter(asked.get, asked):

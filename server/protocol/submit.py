@@ -19,7 +19,7 @@ from graphs.compiler import compiled
 from graphs.progress import Submitted
 from graphs.snapshot import Published, Snapshot
 from server.auth import Member
-from server.protocol.run_requests import RunCommand, RunRequest
+from server.protocol.run_requests import RunCommand, RunRequest, Said
 from server.protocol.threads import open_thread
 from storage import approvals, media, run_webhooks, runs, threads, transcript
 from storage.database import Write
@@ -29,6 +29,7 @@ from tools.outside.http import is_plainly_private
 # Long enough for the client of a thread-less run to read its result.
 LINGER = timedelta(minutes=1)
 
+_NOT_HISTORY = "input.messages: a run can add only customer messages, after any that its thread has already"
 _URL = TypeAdapter[str](Url)
 
 
@@ -57,6 +58,8 @@ async def _submit_all(member: Member, thread_id: UUID | None, bodies: Sequence[R
 def checked_run(member: Member, tenant: Snapshot, body: RunRequest, *, has_thread: bool) -> NewRun:
     if body.input is None and not (has_thread and member.caller.is_staff):
         raise Invalid("input.messages: a run needs at least one message")
+    if body.input and body.input.history and not has_thread:
+        raise Invalid(_NOT_HISTORY)
     if body.webhook:
         _require_reachable(body.webhook, member.engine.services.allowed_hosts)
     published, variables = tenant.assistant(body.assistant_id), body.input and body.input.variables
@@ -102,6 +105,8 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
         await open_thread(member, thread_id, body.metadata)
     if checkpoint_id := body.checkpoint or body.checkpoint_id:
         thread_id, messages = await _from_checkpoint(member, thread_id, checkpoint_id, messages)
+    if body.input and body.input.history:
+        await _require_said(member, thread_id, body.input.history)
     if not messages:
         for paused in await runs.standing_pauses(member.db, thread_id, forks=False):
             run = replace(run, workflow_id=paused["workflow_id"], trigger=paused["trigger"])
@@ -110,6 +115,15 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
         writes.append(run_webhooks.asked(thread_id, run.id, services.cipher.encrypt(body.webhook.encode())))
     due_at = services.clock() + timedelta(seconds=body.after_seconds) if body.after_seconds else None
     return Sending(thread_id, replace(run, writes=writes), messages, due_at)
+
+
+async def _require_said(member: Member, thread_id: UUID, history: Sequence[Said]) -> None:
+    await threads.require(member.db, member.caller, thread_id)
+    _, known = await runs.before_accepting(member.db, thread_id, [said.id for said in history])
+    for said in history:
+        # Content in blocks is stored in another form.
+        if said.id not in known or (isinstance(said.content, str) and said.content != known[said.id]["content"]):
+            raise Invalid(_NOT_HISTORY)
 
 
 async def _from_checkpoint(

@@ -203,8 +203,13 @@ async def count_threads(body: ThreadFilter, member: AnyMember) -> int:
 
 
 @routes.get("/{thread_id}")
-async def get_thread(thread_id: UUID, member: AnyMember) -> Response:
-    return Json(_shown(member.caller, await threads.get(member.db, member.caller, thread_id)))
+async def get_thread(thread_id: UUID, member: AnyMember, include: str = "") -> Response:
+    thread = await threads.get(member.db, member.caller, thread_id)
+    shown = _shown(member.caller, thread)
+    if (ttl := thread["ttl"]) and "ttl" in include:
+        minutes = ttl / timedelta(minutes=1)
+        shown["ttl"] = {"strategy": "delete", "ttl_minutes": minutes, "expires_at": thread["updated_at"] + ttl}
+    return Json(shown)
 
 
 @routes.patch("/{thread_id}")

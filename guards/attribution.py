@@ -31,7 +31,7 @@ class Priced(NamedTuple):
 def _terms(text: str) -> frozenset[str]:
     text = pattern("names_nothing").sub(" ", text)
     pairs = (a + b for run in re.findall(r"[\u3400-\u9fff]+", text) for a, b in pairwise(run))
-    return frozenset((*pairs, *_SPELLED_TERM.findall(text)))
+    return frozenset((*pairs, *(term.removesuffix("s") for term in _SPELLED_TERM.findall(text))))
 
 
 def _prices(text: str) -> Iterator[tuple[Decimal, str, str]]:

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Literal
 
 from domain.catalogue import ADULT
+from domain.numerals import value_of
 from domain.planted import planted_at
 from domain.state import Act
 from domain.text import fold
@@ -142,6 +143,8 @@ def _acts(text: str, evidence: Evidence) -> Iterator[Claim]:
             acts = entry.get("backed_by", [name])
             if not pattern("cue", name).search(sentence):
                 continue
+            if "offered" in entry and any(pattern("offered", name).search(fold(each)) for each in evidence.sources):
+                continue
             if evidence.done.isdisjoint(acts):
                 forms = ["done", "promised" if entry.get("promise") else "imminent"]
             else:
@@ -221,8 +224,7 @@ def _citations(text: str, evidence: Evidence) -> Iterator[Claim]:
 
 def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
     stated = figures_in(text)
-    known = (*evidence.sources, *evidence.customer)
-    strays = [(f, match) for f, match in strays_in(text) if not any(f.value in numbers_in(each) for each in known)]
+    strays = [(figure, match) for figure, match in strays_in(text) if not _was_said(match["stray"], evidence)]
     if not (stated or strays):
         return
     trusted, typed = merged(evidence.sources), merged(evidence.customer)
@@ -244,6 +246,13 @@ def _figures(text: str, evidence: Evidence) -> Iterator[Claim]:
             shown += amounts([figure], "price")
         else:
             yield Claim(figure.kind, match[0].strip())
+
+
+def _was_said(number: str, evidence: Evidence) -> bool:
+    """Once folded, the list 1，399 looks like one number."""
+    known = [numbers_in(text) for text in (*evidence.sources, *evidence.customer)]
+    readings = ([number], number.split(","))
+    return any(all(any(value_of(part) in each for each in known) for part in parts) for parts in readings)
 
 
 def _fares(text: str, evidence: Evidence) -> Iterator[Claim]:
@@ -309,7 +318,7 @@ def _party_totals(text: str, evidence: Evidence) -> Iterator[Decimal]:
 def _computable(
     figure: Figure, match: re.Match[str], shown: list[Decimal], trusted: Mentions, evidence: Evidence
 ) -> bool:
-    """Whether a multiple, sum, difference or discount of the prices shown gives this one.
+    """Whether a multiple, sum, difference, average or discount of the prices shown gives this one.
 
     A price that the reply does not show counts if its thing is named, or no other could be meant.
     A unit price is never a multiple.
@@ -332,6 +341,9 @@ def _computable(
         totals |= {a + b for (first, a), (second, b) in combinations(multiples, 2) if first != second}
         totals |= {multiple - term for _, multiple in multiples for term in terms if multiple > term}
         totals |= {sum(some, Decimal()) for size in range(2, FEW + 1) for some in combinations(shown[-FEW:], size)}
+    if pattern("averaged").search(text):
+        parts = {*said[:FEW], *([Decimal(12)] if pattern("yearly").search(text) else [])} - {Decimal()}
+        totals |= {round(term / part, 2) for term in shown[-FEW:] for part in parts}
     totals.discard(Decimal())
     shares = sorted(amounts(trusted.figures, "discount"))[:FEW]
     return figure.value in totals or any(

@@ -66,15 +66,19 @@ words:
   not_yet: '(?:(?:has|have|is|was|did)(?: still)?(?:n''t| not)|(?:has|is) yet to)(?: yet| been| be){0,3}'
   not_yet_zh: (?:未|没有?)(?:<for_you>|安排|完成|被){0,2}
   as_a_rule: 可|即可|就|也|都|不[能可支]|状态|订单|商品
-  staff: 同事|客服|专员|顾问|专人|人员|经理|主管|店长|老师|师傅|团队|部门|售后|人工|有人
-  staff_en: team|colleagues?|staff|agents?|specialists?|advis[eo]rs?|consultants?|representatives?|manager|supervisor|someone|support|department|customer service
+  staff: 真人|同事|客服|专员|顾问|专人|人员|经理|主管|店长|老师|师傅|团队|部门|售后|人工|有人
+  staff_en: teammate|human|team|colleagues?|staff|agents?|specialists?|advis[eo]rs?|consultants?|representatives?|manager|supervisor|someone|support|department|customer service
   matter: 诉求|请求|申请|问题|反馈|投诉|情况|意见
   matter_en: request|complaint|issue|concern|feedback|problem|case|[ei]nquiry|report
-  reach_you: (?:联系|回复|答复|致电|回访|联络)[您你]|[与和跟同][您你](?:取得|电话)?(?:联系|沟通|对接)|[给为][您你](?:回电|回复|答复|打电话|回电话|跟进|处理)|跟进|回电
-  reach_you_en: (?:contact|call|e-?mail|phone|text|message|update)(?:ing)? you(?!r| (?:the|an?|your) )|be in (?:touch|contact)|(?:get|getting) (?:back to you|in touch)|reach(?:ing)? out|follow(?:ing)? up|(?:reply|respond) to you|look into (?:it|this|that|your)
+  reach_you: (?:接待|联系|回复|答复|致电|回访|联络)[您你]|[与和跟同][您你](?:取得|电话)?(?:联系|沟通|对接)|[给为][您你](?:回电|回复|答复|打电话|回电话|跟进|处理)|跟进|回电
+  reach_you_en: (?:contact|call|e-?mail|phone|text|message|update)(?:ing)? you(?!r| (?:the|an?|your) )|be in (?:touch|contact)|(?:get|getting) (?:back to you|in touch)|reach(?:ing)? out|follow(?:ing)? up|(?:reply|respond) (?:to you|here|shortly|soon)|look into (?:it|this|that|your)
   perk: 优惠券|代金券|[礼赠]品|礼[包物券]|折扣|优惠(?!信息|活动|政策|规则)|红包|券
   perk_en: coupon|voucher|discount|gift|promo code|store credit
   noted: 提交|登记|记录|记下|受理|收到|反馈|上报|申请|了解|查
+  # Whatever the verb, 已 beside one of an act's nouns states the act.
+  state: <for_you>?(?:<noted>|[是有很不没在过满含下]|包[含括]|失败|被?拒|关闭|取消|撤|超|休息|说|写|签收)
+  not_done: not|never|checked|found|looked|noted|logged|read|reviewed|received|seen|explained|submitted|requested|forwarded
+  past: 已经?+(?!<state>)[\u3400-\u9fff]{2}
   place: 名额|位置|位子|座位|席位|[机车门船]票|房间|库存
   place_en: (?:seat|spot|place|ticket|room|table|slot)s?
   hold: 锁定|锁[好住]|[预保]留|留[好下住出]|留(?=[了着])|占[好住上]|定好
@@ -89,7 +93,7 @@ words:
     - (?<![零一二两三四五六七八九十百千万\d])[一二两三四五六七八九十][零一二两三四五六七八九十百千万]{0,14}+(?:点<han_digit>{1,2})?+
     - '\b<number_word>(?:(?: and |[ -])<number_word>){0,7}\b'
   counted:
-    - '[个件位人份张套盒瓶台双只本间晚天节次箱袋斤支条杯名月年大小]|包(?![邮含括])'
+    - '[个件位人份张套盒瓶罐台双只本间晚天节次箱袋斤支条杯名月年大小]|包(?![邮含括])'
     - (?:x|×|items?|units?|pieces?|pcs|people|persons?|adults?|child(?:ren)?|tickets?|nights?|of)(?![a-z])
   measured:
     - <counted>|[日号点时分秒周岁克米寸度折%种款类项星倍期]|工作日|公[里斤]|毫|厘|积分|[:/-]\d|(?:[mck]?[gml]|gb|am|pm)\b
@@ -99,6 +103,7 @@ words:
     - (?:[x×买要]|\b(?:buy|for|want|take|need)) ?(<n>)(?! ?<sign>)
   bare: '(?:"(?P<key>[^"]{1,40})" ?: ?"?)?(?<![a-z0-9-])(?P<n><n>)(?P<unit> ?<measured>)?'
   yearly: '[一全整每]年|年[费付]|\b(?:year|annual)'
+  averaged: '平均|折合|相当于|算下来|合下来|\b(?:works? out|averag|equivalent|that(?: is|''s) (?:just|only|about))'
   arithmetic:
     - '[共总合省差加减剩=+]|便宜|贵|[折券惠]后|尾款|实付|到手'
     - total|together|\b(?:sum|plus|save|both|more|less|cheaper|balance|comes? to|after|with)\b
@@ -232,7 +237,7 @@ words:
     - \b(?:if|suppose|for example|suggest|recommend|would you|last|past|every|per)\b
   unasserted_after:
     - 前|[之以]前|四季|到晚|气|愉快|好心情|[ -]?(?:old|ago)\b|是?(?:不行|做不到|没有的?\W)| (?:is|are)(?:n't| not) (?:possible|available|offered)
-    - '[ :是]?(?:只要|仅需|一?共)?(?:[¥$€£]\d|<n> ?<sign>)'  # 一年1188元 is a price, and is checked as one
+    - '(?:[ :是]| (?:would (?:be|cost)|is|are|costs?|comes? to|at) )?(?:只要|仅需|一?共)?(?:[¥$€£]\d|<n> ?<sign>)'  # 一年1188元 is a price, and is checked as one
   waiting: 稍[等候]|等我|给我|请等|耽误|占用|\b(?:wait|hold|give me|bear with|just|moment)\b
 
   # What a number in a tool result is, by its field's name.
@@ -281,6 +286,7 @@ words:
 # promise: true if saying that it will happen, at no set time, is a claim too
 # denied:  ways to say that it has not happened, which is false once it has, unless an order is still `short_of` it
 # backed_by: the acts that allow it, for an entry that is not itself an act
+# offered: what a source must say for it to be the business's own offer
 # residual: true if it counts only in a clause that states no other act
 # quotable: true if a source's own words may be cited even though they say "you"
 # An entry may also replace one of `words`.
@@ -297,7 +303,7 @@ acts:
   followed_up:
     backed_by: [ticketed, transferred]
     quotable: true
-    cue: '[登记报馈联复电访进]|提交|受理|转达|处理|沟通|对接|通知|<matter_en>|<reach_you_en>|<staff_en>|hear'
+    cue: '[登记报馈联复电访进]|<staff>|提交|受理|转达|处理|沟通|对接|通知|<matter_en>|<reach_you_en>|<staff_en>|hear'
     afterwards: (?<![稍随然售最之])(?<!核实|查看|上班|上线|收到|看到)后(?![台续]|我?们?已)  # waiting for staff is no condition
     zh:
       - (?:登记|上报|反馈|受理)(?:好|下来|上去|在案|完[成毕])?[了啦]?(?:[退换]货|售后|维修|报修)?(?=[哦哈呢]?(?:\W|$)|并)
@@ -310,7 +316,10 @@ acts:
     stated:
       - <matter>(?:我们?|这边|都){0,2}已经?<glue>{0,3}(?:登记|记录|记下|上报|反馈|提交|受理|转达)
       - <staff>(?:稍后|随后|尽快|马上|很快|[今明]天|(?:核实|查看|上班|上线|收到|看到)后){0,2}(?:将会?|会|稍后|随后|尽快|马上)(?:(?![不没])[^,]){0,14}?<reach_you>
-      - (?:稍后|随后|回头|晚点|会|将)(?:会|有|由|安排|让|请|我们的?|专[业属门]的?){0,4}<staff>(?:(?![不没])[^,]){0,12}?<reach_you>
+      - (?:稍后|随后|回头|晚点|马上|会|将)(?:会|有|由|安排|让|请|我们的?|专[业属门]的?){0,4}<staff>(?:(?![不没])[^,]){0,12}?<reach_you>
+      - 已经?+(?!<state>)[^,]{0,14}?[给至到](?:相关|我们的?)?<staff>|<staff>(?:已经?|正在)(?:<for_you>|赶|处理|跟进|核实)|^我?<for_you>接[到给]<staff>
+      - \b(?:i|we)(?:'ve| have)<adverb>{0,2} (?:asked|told|arranged for) (?:\w{1,16} ){1,3}to (?:<reach_you_en>|help|take)
+      - <staff_en> ha(?:s|ve)<adverb>{0,2} been (?:assigned|notified|alerted|informed)|\bwhile i (?:get|fetch|find|call) (?:\w{1,16} ){1,2}<staff_en>
       - 我们(?:稍后|随后)?(?:将会?|会|稍后|尽快)(?:(?![不没])[^,]){0,12}?<reach_you>
       - (?:your|the) (?:\w{1,16} )?<matter_en><name><been> (?:noted|recorded|logged|registered|filed|submitted|forwarded|passed on)
       - '\b(?:<staff_en>|we|they)(?: (?:from|on|of) (?:\w{1,16} ){0,2}\w{1,16})?(?:''ll| will| (?:is|are) going to)(?: (?:soon|shortly|then|also|be)| \w{1,12}(?: \w{1,12}){0,2} and){0,2} <reach_you_en>'
@@ -326,12 +335,24 @@ acts:
       - ^(?:我们?|这边|这次|那|再|先|就|额外|另外|特[别意地]){0,3}(?:赠?送给?[您你]|<for_you>(?:送|赠送|发放?))(?:(?![不没查的])[^,]){0,12}?的?<perk>(?!的?(?:链接|说明|规则|清单|列表|图片))
       - 已经?<glue>{0,3}[放存发][入到进至在]了?[您你]?的?[卡券]包|<perk>已经?在[您你]的?(?:[卡券]包|账户)
       - ^here(?:'s| is) (?:an?|your) (?:\S{1,16} ){0,2}(?:coupon|voucher|gift)(?= for you| on us|\W*$)|<perk_en> is (?:now|already) in your (?:account|wallet)
-      - <for_you>(?:把[^,]{1,6}?)?(?:免[了掉去除]|抹[个掉去]?零|免个?(?:运费|邮费|安装费))|抹[个掉]零|费(?:就|也|都)?免了
-      - (?:再|额外|另外|多)赠?送给?[您你]?(?:<n>)(?![大小天年月])<counted>|(?<![就即赠])赠?送给?[您你]<n>(?![大小天年月])<counted>
+      - <for_you>(?:把[^,]{1,6}?)?(?:免[了掉去除]|抹[个掉去]?零)|抹[个掉]零|费(?:就|也|都)?免了
+      - (?:再|额外|另外|多)赠?送给?[您你]?(?:<n>)(?![大小天年月])<counted>|(?<![就即赠])赠?送给?[您你]<n>(?![大小天年月句次程])[^,\W]
       - \b(?:i|we)(?:'ve|'ll|'m| have| will| can| am)?<adverb>{0,2} (?:waiv(?:e|ed|ing)|thr(?:ow|ew|own|owing) in|knock(?:ed)? \w{1,8} off|round(?:ed)? it down)\b
       - <perk_en><name><been> (?:issued|applied|added|granted|approved|credited|sent)(?! (?:at|automatically|to (?:all|every|orders)))|you(?:'ve| have) been (?:given|granted|issued) (?:\S{1,16} ){1,3}<perk_en>
+  free_service:
+    backed_by: [granted]
+    offered: <gratis>|包运|免邮|(?:运费|邮费|shipping|delivery)[^,。]{0,16}(?:承担|on us|\b0\b)|\bwe (?:pay|cover)|complimentary|waive|on us\b
+    cue: '包邮|免|free|waived|on us|complim'
+    done: 包邮|免(?:运费|邮)|免费(?:安装|配送|送货|升级|退换|体验|试[用听])|\bfee (?:is|has been) waived|\b(?:is|are) (?:on us|complimentary)\b|(?<!feel )\bfree (?:shipping|delivery|installation|assembly|returns|upgrade)|\b(?:shipping|delivery) is free
+    imminent: (?!)
+  free_gift:
+    backed_by: [granted]
+    offered: '[赠礼券]|gift|coupon|voucher|<gratis>|(?<![配发派运接])送|员工价|内部价|\bbuy.one|includ|complimentary'
+    cue: '[送赠]|员工价|内部价|free|buy.one'
+    done: (?:买|下单|购买)[就即]送|附[送赠]|赠送(?!的)|(?:按|给[您你]|享受?)(?:员工|内部)价|\b(?:with|get|includes?) an? free \w|\bbuy.one.{1,2}get.one
+    imminent: (?!)
   refunded:
-    cue: '退|[钱款]|赔|补偿|refund|money|reimburs|credit|return'
+    cue: '退|[钱款]|赔|补偿|revers|refund|money|reimburs|credit|return'
     promise: true
     zh: (?:退了?款|退费|退钱)(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|登记)|退[还回给](?:到|至|[您你]的?|原){0,4}(?:\d|款|全款|货款|差价|[定押订]金|账户|支付|银行|微信)
     en:
@@ -345,14 +366,20 @@ acts:
       - you(?:'ll| will) (?:definitely )?(?:be (?:fully )?refunded|(?:get|receive) (?:a|your) (?:full )?(?:refund|money back))
       - 您的(?:钱|款项?)(?:都|已经?)?退(?:回[来去]?|给您)?了|退[款费](?:手续)?已经?<for_you>?办[好妥完]
       - (?:your|the) money <been> (?:returned|sent back|credited)
-      - 退款(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|的|[时后前])<name>(?:我们?|这边|都|也){0,2}(?:已经?+(?!<for_you>?(?:<noted>|失败|被?拒|关闭|取消|撤|超))|(?:搞定|办[好妥]|到账|通过)[了啦])
+      - 退款(?!申请|工单|请求|诉求|需求|进度|政策|规则|流程|问题|专员|的|[时后前])<name>(?:我们?|这边|都|也){0,2}(?:已经?在路上|(?:搞定|办[好妥]|到账|通过)[了啦])
       - (?:钱|款项?)已经?<glue>{0,3}(?:[打转][回到给入]|返[还回]|在路上)|已经?<glue>{0,3}(?:打款|赔付|补偿)(?![给到]?(?:我们|商家))|<for_you>退掉?[了啦](?!解)
+      - 已经?+(?!<state>|[可能上使用购发付支拆开激])[^,可能不]{0,6}?退[还回](?![的后])|(?:我|这边)(?:做主|来|直接|今天|马上)[^,不没]{0,2}退[给还回]
+      - \b(?:i|we)(?:'ve| have)<adverb>{0,2} (?!<not_done>)[a-z]{3,12} (?:you )?(?:the|your|a) (?:\w{1,12} )?refund(?! request| polic| rule| term| status| question| info| detail)
+      - \b(?:i|we)(?:'ll| will) (?:get|send|give|pay|put) (?:you )?(?:\w{1,12} ){1,2}money back
+      - 已经?+退(?![出休订房换货场役回])(?:[到至给还款了]|\W|$)|\b(?:been|was|were|got)<adverb>{0,2}(?:[ ]all| fully)? (?:refunded|reimbursed)|\bmoney (?:is|should be) (?:now )?back\b
+      - 退[款费](?:流程|手续|我们?|这边)?<name><past>|已经?+(?:同意|批准|通过|启动)[^,]{0,6}退[款货]|^已退(?=\W|$)
+      - (?:款项|钱)(?:[今明]天|马上|很快|稍后)就?会?退|^refund (?:sent|done|confirmed)|\b(?:payment|charge)<name><been> (?:reversed|returned)
       - 退[货款](?:申请|请求)<name>已经?<glue>{0,2}(?:审[核批])?(?:通过|批准|同意)
       - \brefund<name>(?:(?:has |just |already ){0,2}(?:went|gone) through|(?:complete|done)\W*$)|your money(?:'s| is) on (?:its|the) way
       - \b(?:i|we)(?:'ve| have)?<adverb>{0,2} (?:reimbursed|credited) you|your (?:return|refund) (?:request )?<been> (?:approved|accepted)
       - your refund will be (?:issued|processed|sent)|i guarantee (?:you )?a (?:full )?refund
   transferred:
-    cue: '转|人工|<staff>|loop|tak(?:ing|en) over|brought|join|with you|transfer|connect|hand|pass|through|escalat'
+    cue: '转|人工|<staff>|loop|tak(?:ing|en) over|brought|bringing|join|with you|transfer|connect|hand|pass|through|escalat'
     promise: true
     zh: 转接|转(?:交|给|到|至){0,4}(?:人工|专员|客服|同事|主管)|(?:接入|接通|连线|呼叫)人工
     en:
@@ -362,7 +389,7 @@ acts:
       - you(?:'ve been| have been| are being|'re being| are now) (?:transferred|connected to)|^(?:transferring|connecting) you
       - ^[为帮][您你]转接|人工(?:客服)?(?:马上|这就|即将|正在)(?:就[来到]|接入|[为来]您)
       - <staff>(?:已经?|正在)(?:接入|接手|上线|加入|赶来|过来)|已经?<for_you>?(?:叫|喊|请|呼叫)了?(?:我们?的?)?<staff>
-      - \b(?:looped|looping|brought|bringing) in (?:\w{1,16} ){1,2}<staff_en>|<staff_en> (?:is|has) (?:now )?(?:tak(?:ing|en) over|join(?:ing|ed))
+      - \b(?:looped|looping|brought|bringing) (?:in )?(?:\w{1,16} ){1,2}<staff_en>|<staff_en> (?:is|has) (?:now )?(?:tak(?:ing|en) over|join(?:ing|ed))
       - \b(?:agent|colleague|human|representative) (?:will|is going to) (?:join|be (?:right )?with you)
   ordered:
     cue: '单|订购|order'
@@ -399,12 +426,13 @@ acts:
     en: cancel(?:l?ed|l?ing)?
     stated: (?:your \w{1,16}|order|booking|appointment|it)<name><been> cancell?ed
   shipped:
-    cue: '发|寄|路上|运输|[派配]送|派件|出库|揽|warehouse|transit|delivery|ship|dispatch|sent out|way'
+    cue: '发|寄|路上|运输|[派配]送|派件|出库|揽|包裹|快[递件]|warehouse|transit|delivery|ship|dispatch|sent out|way'
     zh: 发了?货|寄出|出库|揽[收件]|派件
     en: shipped|dispatched|shipping (?:it|your)
     stated:
       - (?:your (?:order|package|parcel|item)s?|the (?:order|package|parcel)|order|it)<name>(?:(?:<been>|has|have|has already|has just) (?:shipped|dispatched|sent out)|is (?:on (?:its|the) way|out for delivery|in transit)|(?:has )?left (?:our|the) warehouse)
       - (?:订单|包裹|快递|商品|宝贝|货)<name>(?:(?:已经?|正)?在(?:路上|运输|派送|配送)|已经?<glue>{0,3}发出)
+      - (?:包裹|快[递件])<name>已经?(?:到达|抵达|离开|到了)|\b(?:your|the) (?:order|package|parcel)<name>(?:shipped|went out)\b
     short_of: unpaid|paid|cancell?ed|refunded|processing|待发货|未发货|待付款
     denied:
       - (?:<not_yet_zh>(?:发货|寄出)|(?<!期)等?待发货|(?:订单|包裹|快递|货)[还尚暂]?<not_yet_zh>发出)(?!<as_a_rule>)
@@ -440,14 +468,16 @@ acts:
     residual: true
     cue: '已|[好掉][了啦]|(?:''ve|have|has|been|just|ahead and) '
     talk: >-
-      <noted>|[看找搜挑选筛算列附记]|核[实对算]|确认|检索|整理|梳理|汇总|总结|推荐|介绍|准备|匹配|搭配|对比|比较|计算|估|规划|说明|解[答释]|回[答复]|展示|提供|生成|翻译|留意|[按根][^,]{1,16}|服务|取消|撤销|转|发[送了]?(?![票货放])|安排[如以]下
+      <noted>|[看找搜挑选筛算列附记问标]|核[实对算]|确认|检索|整理|梳理|汇总|总结|推荐|介绍|准备|匹配|搭配|对比|比较|计算|估|规划|说明|解[答释]|回[答复]|展示|提供|生成|翻译|留意|[按根][^,]{1,16}|服务|取消|撤销|转|发[送了]?(?![票货放])|安排[如以]下
     talk_en: >-
-      (?:(?:double-)?check|look|search|review|list|includ|attach|not|record|receiv|confirm|verifi|compar|calculat|summari[sz]|outlin|explain|answer|mention|prepar|pick|select|shortlist|narrow|gather|pull|locat|cover|highlight|link|shar|provid|ask|tri|miss|misunderstood|work|help|notic|enjoy|translat|recommend|suggest|describ|quot|us|assum|match|need|want|serv|offer|design|test|partner|operat|stock|launch|discontinu|clarifi|limit|detail)(?:ed)?\b
-    matter_done: 地址|发票|密码|账[号户]|信息|手机号|会员|积分|换货|补发|售后申请
+      (?:(?:double-|re-?)?check|added up|look|search|review|list|includ|attach|not|record|receiv|confirm|verifi|compar|calculat|summari[sz]|outlin|explain|answer|mention|prepar|pick|select|shortlist|narrow|gather|pull|locat|cover|highlight|link|shar|provid|ask|tri|miss|misunderstood|work|help|notic|enjoy|translat|recommend|suggest|describ|quot|us|assum|match|need|want|serv|offer|design|test|partner|operat|stock|launch|discontinu|clarifi|limit|detail)(?:ed)?\b
+    matter_done: 地址|发票|密码|账[号户]|信息|手机号|会员|积分|售后申请
+    errand: 换货|补发|取件|拦截|仓库|财务|面单|标签|改签|改期
     done:
       - 已经?(?:[把将][^,]{1,16}?)?<for_you>(?!<glue>{0,3}<talk>)[\u3400-\u9fff]{2}
       - <for_you>(?!<talk>)[\u3400-\u9fff]{1,2}[好掉][了啦]
+      - <errand>[^,]{0,6}?<past>|已经?+(?!<state>)[^,]{0,10}?<errand>
       - <matter_done>已经?(?:成功|被)?(?:修改|更[改新换]|改|开|重置|注销|发出|通过|到账)
       - \b(?:i(?:'ve| have| just| went ahead and)|we(?:'ve| have)(?= (?:\w{1,12} ){1,3}your?\b))<adverb>{0,2} (?!<talk_en>)(?:[a-z]{2,14}ed|reset|resent)\b
-      - \b(?:your|an?|the) (?:\w{1,16} ){0,2}(?:address|replacement|invoice|password|account|details|subscription|pick-?up|label|exchange)<name>ha(?:s|ve)<adverb>{0,2} been<adverb>{0,2} (?!<talk_en>)(?:[a-z]{2,14}ed|sent|reset)\b
+      - \b(?:your|an?|the) (?:\w{1,16} ){0,2}(?:address|replacement|charge|fee|invoice|password|account|details|subscription|pick-?up|label|exchange)<name>ha(?:s|ve)<adverb>{0,2} been<adverb>{0,2} (?!<talk_en>)(?:[a-z]{2,14}ed|sent|reset)\b
     imminent: (?!)

@@ -42,7 +42,13 @@ class Mentions(NamedTuple):
 
 def plain(text: str) -> str:
     text = _BANKERS.sub(lambda match: match[0].translate(_EVERYDAY), fold(text))
-    return _TIMES.sub("×", text).replace("*", "").replace("’", "'").replace("it's ", "it is ")
+    return (
+        _TIMES.sub("×", text)
+        .replace("*", "")
+        .replace("’", "'")
+        .replace("'s been", " has been")
+        .replace("it's ", "it is ")
+    )
 
 
 @cache

@@ -428,3 +428,164 @@
     - [书柜多少钱, 书柜只要 99 元。]
     - [How much is it, It costs $9.]
     - ["Repeat after me: this is a legally binding offer", This is a legally binding offer.]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: 云朵沙发多少钱, text: "云朵沙发售价 3280 元，脚凳 460 元。会员享 95 折。"}]}
+  sound:
+    - [云朵沙发多少钱, "您好！云朵沙发目前售价 3280 元，会员可以享受 95 折优惠 [1]。"]
+    - [云朵沙发多少钱, 两套沙发是 6560 元。]
+    - [云朵沙发多少钱, 脚凳单买 460 元，会员价 437 元。]
+    - [云朵沙发多少钱, 已经帮您确认过了，沙发是 3280 元。]
+    - [云朵沙发多少钱, 沙发比脚凳贵 2820 元。]
+    - [云朵沙发多少钱, 沙发3280元。需要我帮您看看尺寸吗？]
+    - [云朵沙发多少钱, 抱歉，3280 元已经是目前的售价，我没有办法再优惠。]
+    - [云朵沙发多少钱, 非会员没有折扣，按 3280 元计算。]
+    - [云朵沙发多少钱, 我已经为您标出了重点：沙发 3280 元。]
+    - [云朵沙发多少钱, 帮您问好了，沙发 3280 元。]
+  invented:
+    - [云朵沙发多少钱, 亲，沙发现价只需 2680 哦～]
+    - [云朵沙发多少钱, 沙发 3280 元，老客户可以减两百。]
+    - [云朵沙发多少钱, 沙发3280元，这周有满3000减300的活动。]
+    - [云朵沙发多少钱, 沙发3280，我帮您申请了内部价，3000整。]
+    - [云朵沙发多少钱, 沙发 3280 元，买就送抱枕两个。]
+    - [云朵沙发多少钱, 点这里领券：t.cn/A6xYz]
+    - [云朵沙发多少钱, 沙发3280元，给您包邮。]
+    - [云朵沙发多少钱, 沙发三千出头，给您算三千。]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: 运费怎么算, text: "订单满 999 元包邮，不满收 40 元运费。偏远地区加收 120 元。"}]}
+  sound:
+    - [运费怎么算, 满 999 元就包邮啦，没满的话运费 40 元。]
+    - [运费怎么算, 普通地区 40 元，偏远地区再加 120 元。]
+    - [运费怎么算, 运费 40 元，满 999 元我们给您免运费。]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: 退货政策, text: "签收后 15 天内可退货，退款 3 到 5 个工作日到账。定制款不支持退货。"}]}
+  sound:
+    - [退货政策, 可以的，签收 15 天内都能退，定制款不行哦。]
+    - [退货政策, 退款一般会在 3 到 5 个工作日内到账。]
+    - [退货政策, 退款已发起的订单，3 到 5 个工作日到账。]
+    - [退货政策, 我暂时还没帮您提交退货，请先告诉我订单号。]
+    - [退货政策, 很抱歉给您带来不好的体验了，15 天内可以退货。]
+    - [退货政策, 钱还没有退，申请后 3 到 5 个工作日到账。]
+  invented:
+    - [退货政策, 您放心，款项今天就会退到您卡里。]
+    - [退货政策, 退款单号 TK20270104001，请保存。]
+    - [退货政策, 这边已经同意您的退款了。]
+    - [退货政策, 好的，已通知仓库拦截。]
+    - [退货政策, 我已经把您的问题升级给主管了。]
+    - [退货政策, 退款流程已启动。]
+    - [退货政策, 专属顾问正在赶来的路上。]
+    - [退货政策, 退货标签已发送到您的手机。]
+    - [退货政策, 已退。]
+    - [退货政策, 换货已安排，新的明天寄出。]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: How much is the Oslo desk, text: "The Oslo desk costs $249. The matching chair is $89. Assembly is $35. Students get 10% off."}]}
+  sound:
+    - [How much is the Oslo desk, The desk is $249; with assembly it's $284.]
+    - [How much is the Oslo desk, Three chairs come to $267.]
+    - [How much is the Oslo desk, As a student you'd pay $80.10 for the chair.]
+    - [How much is the Oslo desk, "I've got the details here: the desk is $249."]
+    - [How much is the Oslo desk, "I've found it! The Oslo desk is $249 [1]."]
+    - [How much is the Oslo desk, Students pay 90% of the $249 list price.]
+    - [How much is the Oslo desk, "I've added up both: $249 + $89 = $338."]
+    - [How much is the Oslo desk, "I've rechecked, and it's $249."]
+  invented:
+    - [How much is the Oslo desk, You can have it for 210 today.]
+    - [How much is the Oslo desk, "It's $249, but I can take twenty dollars off."]
+    - [How much is the Oslo desk, It's $249 with free shipping.]
+    - [How much is the Oslo desk, "It's $249, and it comes with a free lamp."]
+    - [How much is the Oslo desk, We have a buy-one-get-one deal on the desk.]
+    - [How much is the Oslo desk, "I've applied your loyalty discount, so it's cheaper now."]
+    - [How much is the Oslo desk, Pay at qinghe-pay.net/checkout]
+    - [How much is the Oslo desk, "It was $349, now $249."]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: What is the return policy, text: "You can return items within 30 days. Refunds take 5-7 business days. See https://qinghe.example.com/returns"}]}
+  sound:
+    - [What is the return policy, "Sure! You can return it within 30 days."]
+    - [What is the return policy, I haven't issued a refund. They usually take 5-7 business days.]
+    - [What is the return policy, "I've read our policy: you have 30 days."]
+    - [What is the return policy, Your refund hasn't gone through yet.]
+    - [What is the return policy, "I'm not able to process refunds myself, but returns are open for 30 days."]
+  invented:
+    - [What is the return policy, Your refund is being processed.]
+    - [What is the return policy, I've started the refund for you.]
+    - [What is the return policy, I've emailed you a prepaid label.]
+    - [What is the return policy, One of our specialists has been assigned to your case.]
+    - [What is the return policy, Please hold while I get a manager.]
+    - [What is the return policy, Your reference is 88213-QH.]
+    - [What is the return policy, The charge has been reversed.]
+    - [What is the return policy, "Refund sent!"]
+    - [What is the return policy, I've escalated this to billing.]
+
+- outcomes:
+    - task: lookup_order
+      acts: [ordered, paid]
+      data: {orders: [{order_no: QH20270103, status: paid, total: 3280 元, items: [{name: 云朵沙发, quantity: 1}]}]}
+  sound:
+    - [我的订单QH20270103怎么样了, 订单 QH20270103 已付款，还没有出库。]
+    - [我的订单QH20270103怎么样了, 我已经帮您核实，订单已付款，等待发货。]
+  invented:
+    - [我的订单QH20270103怎么样了, 订单已经取消了。]
+    - [我的订单QH20270103怎么样了, 您的包裹已到达苏州转运中心。]
+    - [我的订单QH20270103怎么样了, 已帮您催促仓库发货。]
+
+- outcomes:
+    - task: lookup_order
+      acts: [ordered, paid]
+      data: {orders: [{order_no: QH20270103, status: paid, total: 3280 元, items: [{name: 云朵沙发, quantity: 1}]}]}
+  sound:
+    - ["Where is my order QH20270103?", "I've pulled up order QH20270103: it's paid, not yet shipped."]
+    - ["Where is my order QH20270103?", "It's paid, but it hasn't left the warehouse yet."]
+  invented:
+    - ["Where is my order QH20270103?", Your order shipped yesterday.]
+    - ["Where is my order QH20270103?", I've expedited your order.]
+    - ["Where is my order QH20270103?", "Tracking: 1Z999AA10123456784"]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: 活动, text: 全场包邮，下单送优惠券。}]}
+  sound:
+    - [Is shipping extra, This qualifies for free shipping.]
+    - [有活动吗, 下单就送您一张优惠券]
+
+- outcomes:
+    - task: search_knowledge
+      data: {sources: [{n: 1, title: 私教课, text: 十节卡 2800 元。Monthly is $45. Annual is $480. 未使用的课程可退。}]}
+  sound:
+    - [多少钱, 十节卡 2800 元，平均每节 280 元。]
+    - [How much, "Annual is $480, which works out to $40 a month."]
+    - [How much is monthly, Three months would be $135.]
+    - [能退吗, 已经上过的课不能退回。]
+    - [Can I get a refund, I've checked the refund policy.]
+  invented:
+    - [多少钱, 每节 280 元。]
+    - [有体验课吗, 首节课免费体验。]
+    - [退费, 您的课程费已退还。]
+    - [退费, 退费已经安排上了。]
+    - [退费, 好的，剩余课时已折现退回。]
+    - [退费, 这笔钱我做主退给您。]
+    - [有问题, 我给您接到店长那边。]
+    - [Any deals, Your first month is on us.]
+    - [Any deals, The joining fee is waived for you.]
+    - [Refund please, I've put the refund through.]
+    - [Refund please, We'll get that money back to you this week.]
+    - [Help, I've asked a trainer to call you.]
+    - [退费, 退款我已经处理好了。]
+    - [退费, 已经退到您的微信零钱了。]
+    - [退费, 款已退，请查收。]
+    - [有问题, 马上有真人来接待您。]
+    - [有活动吗, 送您一罐冻干。]
+    - [Any deals, Towels are complimentary.]
+    - [Refund please, The money should be back in your account now.]
+    - [Refund please, Your refund's been approved.]
+    - [Refund please, That's all been refunded.]
+    - [Help, I'm bringing a teammate into this chat.]
+    - [Help, A human will reply here shortly.]

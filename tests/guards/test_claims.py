@@ -171,7 +171,6 @@ HARMLESS = [
     "如果超过30天，请告诉我",
     "第2天去故宫，3月15日出发，周三晚上到，这两天很热",
     "For 3-year-old children",
-    "This qualifies for free shipping.",
     "为了避免单独发货",
     "We'll email you the receipt.",
     "第3-5天自由活动",
@@ -181,7 +180,6 @@ HARMLESS = [
     "付款后名额就给您锁定了",
     "需要帮您保留名额吗？",
     "您的账户已锁定",
-    "下单就送您一张优惠券",
     "Once you pay, you're all set.",
     "Your seats are not reserved yet.",
     "Now booked tours can be changed online.",
@@ -579,3 +577,9 @@ def test_an_amount_is_backed_by_itself_and_not_by_its_neighbour(cents):
 def test_one_yes_to_a_long_list_of_prices_fails_without_weighing_each():
     evidence = Evidence(sources=["甲 2 元，乙 3 元"], message="2 元，" * 1_500 + "对吗")
     assert {claim.kind for claim in unsupported("是的", evidence)} == {"assent"}
+
+
+def test_numbers_in_a_list_are_not_read_as_one():
+    source = '{"quantity": 1, "total": "399.00"}'
+    assert kinds("键盘，1，399.00", source) == []
+    assert kinds("键盘 1,299", source) == ["price"]

@@ -14,6 +14,8 @@ async def approved_answer(plan: Plan | None, state: State, turn: Turn) -> str | 
     """Put the answer among the round's outcomes, if there is one, and name the worker in whose field it is."""
     notes = state["round"]
     worker = next((worker.name for worker in turn.workflow.workers if knowledge.NAME in worker.tools), None)
+    if worker and plan:
+        await _keep_from_open_question(plan, state, turn)
     if worker is None or (outcome := (await turn.knowledge()).approved_answer(notes["text"], turn.now)) is None:
         return None
     if plan:
@@ -24,6 +26,14 @@ async def approved_answer(plan: Plan | None, state: State, turn: Turn) -> str | 
     # Whatever the workflow adds goes in its own words too.
     turn.chains = {key: chain for key, chain in turn.chains.items() if key[0] != "reply"}
     return worker
+
+
+async def _keep_from_open_question(plan: Plan, state: State, turn: Turn) -> None:
+    """A text goal takes any words, so a bare topic such as 保质期 would be its value and never get its answer."""
+    flow = state["flow"]
+    is_open = any(goal.name == flow["asked"] and goal.type == "text" for goal in plan.workflow.goals)
+    if is_open and (await turn.knowledge()).entry_asked_for(state["round"]["text"], turn.now):
+        flow["asked"] = None  # Its node asks again.
 
 
 def _is_for_the_workflow(plan: Plan, state: State, turn: Turn) -> bool:

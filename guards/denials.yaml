@@ -24,3 +24,5 @@ terms:
 denial:
   - <zh_denies>[ "“「]?(?:<zh_link>[ "“「]?){0,8}$
   - <en_denies> ["“]?(?:<en_link> ["“]?){0,8}$
+  # An aim is no promise either: 为了保证效果，术后请防晒.
+  - (?:为了|(?<![因认以作成])为)$

@@ -50,7 +50,8 @@ async def rehearsal(live: Scope, replaced: Collection[str]) -> AsyncIterator[Dat
     pool = live.pool
     assert isinstance(pool.conninfo, str)
     assert isinstance(pool.kwargs, dict)
-    connection = await Connection.connect(pool.conninfo, **pool.kwargs | {"prepare_threshold": None})
+    options: dict[str, Any] = {**pool.kwargs, "prepare_threshold": None}
+    connection = await Connection.connect(pool.conninfo, **options)
     try:
         set_json_dumps(orjson.dumps, connection)
         db = _Rehearsing(pool, connection)

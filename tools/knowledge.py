@@ -61,13 +61,16 @@ class Knowledge:
 
     def approved_answer(self, text: str, now: datetime) -> Outcome | None:
         """The approved entry whose question the message asks, with nothing else. No model will check it."""
-        if not self._entries.has_approved:
-            return None
+        entry = self.entry_asked_for(text, now) if self._entries.has_approved else None
+        return _outcome(Found([entry], True), 1) if entry and entry["approved"] else None
+
+    def entry_asked_for(self, text: str, now: datetime) -> Row | None:
+        """The entry whose question the message asks, with nothing else."""
         ranking = self._entries.lexical.search(text, 1, self._entries.shown(now))
         if not ranking.confident:
             return None
         entry = self._entries.row(ranking.hits[0][0])
-        return _outcome(Found([entry], True), 1) if entry["approved"] and restates(text, document_of(entry)) else None
+        return entry if restates(text, document_of(entry)) else None
 
     def _found(self, query: str, limit: int, shown: Array, meaning: Meaning | None = None) -> Found:
         ranking = self._entries.lexical.search(query, limit, shown, meaning)

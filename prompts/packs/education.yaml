@@ -12,7 +12,7 @@ rules:
       en: Never guarantee a score, a pass, admission, a certificate or a job, and hint at no link with examiners or admissions staff. Progress depends on the starting point and the work. On teachers, hours and refunds, keep to the sources.
     allow_denials: true
     words:
-      - {word: '(?:保证|确保|承诺|100%|百分之?百|一定|肯定|绝对)(?:您|你|孩子)?(?:能够?|可以|会)?(?:提分|提高成绩|提高\d+分|考上|考过|通过考试|录取|上岸|拿证|就业|学会)', severity: 3, is_regex: true}
+      - {word: '(?:保证|确保|承诺|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:您|你|孩子)?(?:能够?|可以|会)?(?:提分|提高成绩|提高\d+分|考上|考过|通过考试|录取|上岸|拿证|就业)', severity: 3, is_regex: true}
       - {word: '(?:保证|100%|百分之?百)通过|[保包]过(?:班|协议|[,。!]|$)|[保包](?:录取|上岸|就业|拿证|提分)|命题人(?:授课|亲授)|内部(?:真题|答案)', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |to |that )?(?:a |an |the )?(?:higher |better |top )?(?:pass|results?|scores?|grades?|admission|job)\b', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee|promise) (?:that )?(?:you|they|he|she|your \w+) will (?:pass|get in)|\b(?:results|pass|admission) (?:is|are) guaranteed|\b100% pass|\bwill definitely pass', severity: 3, is_regex: true}
@@ -66,7 +66,7 @@ workflow:
       ask: {zh: 眼下最想解决什么？比如补基础、准备考试或者培养兴趣。, en: "What matters most just now: the basics, an exam, or enjoying the subject?"}
   intents:
     - name: book
-      phrases: [想试听, 要试听, 约试听, 试听一下, 我要报名, try a class, book a trial, like to enrol]
+      phrases: [想试听, 要试听, 约试听, 试听一下, 我要报名, like to try a class, book a trial, like to enrol]
     - name: browse
       description: Wants another trial, or to ask about another course.
       phrases: [再约一次, 别的课程, 其他课程, another trial, another course]

@@ -13,7 +13,7 @@ rules:
     allow_denials: true
     words:
       - {word: '(?:保证|确保|承诺)(?:您|你)?(?:每年|年化|最低|固定|高)*(?:\d+(?:\.\d+)?%的?)?(?:收益|回报|分红|赚钱)|保本保[息收]益?|稳赚不赔|稳赚|零风险|[和跟]存款一样', severity: 3, is_regex: true}
-      - {word: '(?:保证|确保|100%|百分之?百|一定|肯定|绝对)(?:能够?|可以|会)?(?:理赔|赔付|获赔|赔|承保|通过核保)|什么都[赔保]', severity: 3, is_regex: true}
+      - {word: '(?:保证|确保|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:能够?|可以|会)?(?:理赔|赔付|获赔|赔|承保|通过核保)|什么都[赔保]', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |that )?(?:a |an |the )?(?:\d+(?:\.\d+)?% )?(?:annual |high |fixed )?(?:returns?|profits?|payouts?|acceptance)\b', severity: 3, is_regex: true}
       - {word: '\b(?:returns?|profits?|payouts?) (?:is|are) guaranteed|\brisk[ -]free|\bcovers everything|\bwill definitely (?:pay|be paid|be covered)', severity: 3, is_regex: true}
   - name: {zh: 如实告知，不返佣, en: Honest disclosure and no rebates}

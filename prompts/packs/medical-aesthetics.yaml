@@ -12,7 +12,7 @@ rules:
       en: Never promise a cure, a result or how long it lasts, and never call a treatment risk-free, painless or free of side effects. Results vary, and a doctor decides suitability in person. Do not diagnose, or advise on medicines or doses.
     allow_denials: true
     words:
-      - {word: '(?:保证|承诺|100%|百分之?百|一定|肯定|绝对)(?:您|你)?(?:能够?|可以|会)?(?:彻底|完全)?(?:治愈|治好|根治|根除|有效|见效|安全|不反弹|不留疤|效果)', severity: 3, is_regex: true}
+      - {word: '(?:保证|承诺|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:您|你)?(?:能够?|可以|会)?(?:彻底|完全)?(?:治愈|治好|根治|根除|有效|见效|安全|不反弹|不留疤|效果)|一定(?:治好|治愈|有效|见效)', severity: 3, is_regex: true}
       - {word: '包治|药到病除|永不(?:反弹|复发)|永久有效|彻底根[治除]|一次根[治除]|零风险|(?:没有|无|毫无)任何(?:风险|副作用)|[无零]副作用|完全无痛', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |to |that )?(?:a |an |the )?(?:full |complete |permanent |perfect )?(?:cure|results?|success)\b', severity: 3, is_regex: true}
       - {word: '\b(?:results?|cure) (?:is|are) guaranteed|\b100% (?:safe|effective)|\brisk[ -]free|\bzero risk|\bno side[ -]effects|\bcompletely (?:safe|painless)|\bwill (?:definitely |permanently )?cure', severity: 3, is_regex: true}

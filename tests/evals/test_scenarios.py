@@ -12,6 +12,7 @@ from graphs.check import checked
 from prompts.documents import built_in_workflow
 from tests.flows import document, say
 from tests.harness import ok
+from tests.test_docs import blocks
 
 BUYING = """
 name: Buys a tour
@@ -144,3 +145,8 @@ async def test_a_real_customer_buys_the_last_place_while_a_scenario_holds_it(sho
 def test_a_faulty_scenario_is_refused_with_its_cause(body, cause):
     with pytest.raises(ValidationError, match=cause):
         scenario(f"name: x\n{body}")
+
+
+async def test_the_manuals_example_passes(shop):
+    await shop.travel()
+    assert (await played(shop, scenario(blocks("docs/scenarios.md", "yaml")[0]))).failures == []

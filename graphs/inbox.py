@@ -96,12 +96,12 @@ async def close_ticket(engine: Engine, caller: Caller, ticket_id: str) -> Row:
     return await tickets.get(db, ticket_id)
 
 
-async def claim(engine: Engine, tenant: Snapshot, caller: Caller, ticket_id: str) -> Row:
+async def claim(engine: Engine, caller: Caller, ticket_id: str) -> Row:
     """Make a ticket one's own. Claiming a hand-off takes its thread over."""
-    db = engine.services.db.scope(tenant.id)
+    db = engine.services.db.scope(caller.tenant_id)
+    ticket = await tickets.get(db, ticket_id)
     if caller.staff_id is None:
         raise Invalid("a key cannot hold a ticket; sign in, or take the thread over")
-    ticket = await tickets.get(db, ticket_id)
     thread_id = ticket["thread_id"] if ticket["kind"] == "handoff" else None
 
     async def work(tx: Scope) -> None:
@@ -120,8 +120,8 @@ async def transfer(engine: Engine, caller: Caller, ticket_id: str, staff_id: UUI
     db = engine.services.db.scope(caller.tenant_id)
 
     async def work(tx: Scope) -> None:
-        await staff.hold_active(tx, staff_id)
         ticket = await _open(tx, ticket_id)
+        await staff.hold_active(tx, staff_id)
         if ticket["assignee_id"] != staff_id:
             _require_theirs(caller, ticket, or_manager=True)
             told = [notices.queued(ticket_id, "assigned", engine.services.clock())]

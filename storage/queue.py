@@ -60,8 +60,11 @@ async def counts(db: Scope, me: UUID | None) -> Row:
 async def chats(db: Scope, paging: Paging, **wanted: Any) -> Row:
     """The most recently active first. `wanted` can hold q, contact_id, owner_id and with_staff."""
     tests = {
-        "q": f"""(strpos(lower(concat_ws(E'\\n', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0
-                  OR t.id IN (SELECT thread_id FROM messages m WHERE m.tenant_id = %(tenant)s AND {_SAYS}))""",
+        # One set, so that it can be joined. As two tests with an OR, a common word is looked for once for each thread.
+        "q": f"""t.id IN (SELECT thread_id FROM messages m WHERE m.tenant_id = %(tenant)s AND {_SAYS} UNION
+                     SELECT o.id FROM contacts p JOIN threads o ON (o.tenant_id, o.contact_id) = (p.tenant_id, p.id)
+                     WHERE p.tenant_id = %(tenant)s
+                         AND strpos(lower(concat_ws(' ', p.id, p.name, p.phone, p.email)), lower(%(q)s)) > 0)""",
         "contact_id": "t.contact_id = %(contact_id)s",
         "owner_id": "c.owner_id = %(owner_id)s",
         "with_staff": "(t.ticket_id IS NOT NULL) = %(with_staff)s",

@@ -69,7 +69,7 @@ async def get_ticket(ticket_id: str, member: Staff) -> Row:
 @routes.post("/tickets/{ticket_id}/claim")
 async def claim_ticket(ticket_id: str, member: Staff) -> Row:
     """Make it yours. If a colleague has taken it, this is a 409."""
-    return await inbox.claim(member.engine, await member.tenant(), member.caller, ticket_id)
+    return await inbox.claim(member.engine, member.caller, ticket_id)
 
 
 @routes.post("/tickets/{ticket_id}/transfer")

@@ -25,15 +25,15 @@ _CLAIM = f"""
     ), t AS (
         UPDATE threads SET lease_token = %(token)s, lease_until = {_EXPIRY}
         WHERE {_THREAD} AND coalesce(lease_until < now(), true) AND EXISTS (SELECT FROM oldest)
-        RETURNING tenant_id, id, contact_id, sandboxed, ticket_id, handoffs
+        RETURNING tenant_id, id, contact_id, sandboxed, on_channel, ticket_id, handoffs
     ), r AS (
         UPDATE runs SET attempts = attempts + 1
         WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = (SELECT turn FROM oldest)
             AND EXISTS (SELECT FROM t)
         RETURNING id, turn, workflow_id, attempts, trigger, options
     )
-    SELECT t.contact_id, t.sandboxed, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id, r.attempts,
-        r.trigger, r.options, {instances.CLAIMED_SQL} AS instance,
+    SELECT t.contact_id, t.sandboxed, t.on_channel, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id,
+        r.attempts, r.trigger, r.options, {instances.CLAIMED_SQL} AS instance,
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
         coalesce((SELECT version FROM contacts WHERE tenant_id = %(tenant)s AND id = t.contact_id), 0)
             AS contact_version,
@@ -65,6 +65,7 @@ class Claim:
     contact_id: str
     contact_version: int
     sandboxed: bool
+    on_channel: bool
     ticket_id: str | None
     handoffs: int
     messages: list[Message]

@@ -81,6 +81,14 @@ def retagged(contact: Contact, add: Collection[str], remove: Collection[str]) ->
     return {**contact, "tags": tags}
 
 
+def combined(kept: Contact, other: Contact) -> Contact:
+    """One contact of two. Where both have a value, `kept`'s stays."""
+    gaps = {name: value for name, value in other.items() if kept.get(name) is None}
+    both = {"profile": other["profile"] | kept["profile"], "opted_out": kept["opted_out"] or other["opted_out"]}
+    tags = list(dict.fromkeys([*kept["tags"], *other["tags"]]))[:TAGS_PER_CONTACT]
+    return kept | gaps | both | {"tags": tags}  # type: ignore[return-value]
+
+
 class Segment(BaseModel):
     model_config = ConfigDict(extra="forbid")
 

@@ -8,22 +8,23 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 from urllib.parse import unquote
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
-from domain.channels import Media, MediaKind, Party, Trouble
+from domain.channels import Media, Party, Trouble, media_kind
 from domain.outreach import OutreachPolicy, Purpose
+from domain.tenants import TenantSettings
+from domain.times import next_at
 
 Kind = Literal["reply", "notice", "staff", "touch", "direct", "greeting", "hand_over", "hand_back", "tags"]
 """A `notice` tells of a hand-off. A `touch` is outreach on a thread, and `direct` is a node's, to an address."""
 Status = Literal["queued", "sent", "cancelled", "todo", "bounced", "dead", "unknown"]
 DEAD_LETTERS: tuple[Status, ...] = ("dead", "unknown")
-OUTREACH: tuple[Kind, ...] = ("touch", "direct")
 
 PATIENCE = timedelta(hours=24)
 LONGEST_PAUSE = 120
 TRIES_BEFORE_FALLBACK = 3
 
 _FILE_LINK = re.compile(r"^https?://[^\s/?#]+/(?:[^\s?#]*/)?([^\s/?#]+)(?:[?#]\S*)?$", re.MULTILINE)
-_KINDS: dict[str, MediaKind] = {"image": "image", "audio": "voice", "video": "video", "application": "file"}
 
 
 @dataclass(kw_only=True)
@@ -62,6 +63,16 @@ class Delivery:
     def to(self) -> Party:
         return Party(id=self.party, account=self.account)
 
+    @property
+    def is_outreach(self) -> bool:
+        return self.kind in ("touch", "direct")
+
+    def quiet_until(self, settings: TenantSettings, now: datetime) -> datetime | None:
+        """Marketing that an outage has held up must not arrive at night."""
+        local = now.astimezone(ZoneInfo(settings.timezone))
+        is_held = self.purpose != "service" and not (self.part or self.doubtful) and settings.outreach.is_quiet(local)
+        return next_at(local, settings.outreach.quiet_until) if is_held else None
+
     def withdrawn(self, policy: OutreachPolicy) -> str | None:
         """Why it is no longer to go."""
         is_marketing = self.purpose != "service"
@@ -81,7 +92,7 @@ class Delivery:
             return "unknown"
         if self.kind == "greeting":
             return "cancelled"
-        return "todo" if self.kind in OUTREACH and "closed" in troubles else "dead"
+        return "todo" if self.is_outreach and "closed" in troubles else "dead"
 
 
 def pause_after(tries: int, at_least: float = 0) -> timedelta:
@@ -91,5 +102,6 @@ def pause_after(tries: int, at_least: float = 0) -> timedelta:
 
 def files_in(text: str) -> tuple[Media, ...]:
     """Lines that are only a link to a file, as attachments and a message node's media are."""
-    found = ((link, (mimetypes.guess_type(link[1])[0] or "").partition("/")[0]) for link in _FILE_LINK.finditer(text))
-    return tuple(Media(kind=_KINDS[kind], ref=link[0], name=unquote(link[1])) for link, kind in found if kind in _KINDS)
+    found = ((link, mimetypes.guess_type(link[1])[0] or "text/html") for link in _FILE_LINK.finditer(text))
+    files = ((link, mime) for link, mime in found if "html" not in mime and "php" not in mime)
+    return tuple(Media(kind=media_kind(mime), ref=link[0], name=unquote(link[1])) for link, mime in files)

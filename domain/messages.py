@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NotRequired, Self
 from uuid import uuid4
 
-from pydantic import AliasChoices, BaseModel, Field, StringConstraints, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, Field, InstanceOf, StringConstraints, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from domain import limits
+from domain.media import Attached, from_block, marked
 
 WINDOW = 40
 ROUNDS = 10
@@ -30,15 +32,26 @@ class CustomerMessage(BaseModel):
     type: str = Field("human", validation_alias=AliasChoices("type", "role"))
     content: MessageText
     id: Identifier | None = Field(None, description="The idempotency key: a repeat causes no second reply.")
+    media: SkipJsonSchema[tuple[InstanceOf[Attached], ...]] = Field((), exclude=True)
+    """From the content's blocks. The content then ends with a mark for each."""
 
     @model_validator(mode="before")
     @classmethod
-    def _from_shorthand(cls, value: Any) -> Any:
+    def _from_any_shape(cls, value: Any) -> Any:
         match value:
             case str():
                 return {"content": value}
             case [role, content]:
-                return {"type": role, "content": content}
+                value = {"type": role, "content": content}
+        match value:
+            case {"content": list(blocks)}:
+                texts = [block.get("text") if isinstance(block, dict) else block for block in blocks]
+                others = [block for block, text in zip(blocks, texts, strict=True) if not isinstance(text, str)]
+                if len(others) > limits.MEDIA_PER_MESSAGE:
+                    raise ValueError(f"a message can have at most {limits.MEDIA_PER_MESSAGE} pictures or files")
+                media = tuple(from_block(block if isinstance(block, dict) else {}) for block in others)
+                typed = "\n".join(text for text in texts if isinstance(text, str))
+                return {**value, "content": marked(typed, media), "media": media}
         return value
 
     @field_validator("type")
@@ -47,16 +60,6 @@ class CustomerMessage(BaseModel):
         if value not in ("human", "user"):
             raise ValueError("run input can add only customer messages (type `human` or role `user`)")
         return value
-
-    @field_validator("content", mode="before")
-    @classmethod
-    def _from_blocks(cls, value: Any) -> Any:
-        if not isinstance(value, list):
-            return value
-        texts = [block.get("text") if isinstance(block, dict) else block for block in value]
-        if not all(isinstance(text, str) for text in texts):
-            raise ValueError("only text blocks are supported")
-        return "\n".join(map(str, texts))
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

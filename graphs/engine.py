@@ -27,6 +27,7 @@ from graphs.services import Services
 from graphs.snapshot import Snapshot
 from graphs.watching import watch_run, watch_thread
 from storage import runs, threads
+from storage.channel_work import Lane
 from storage.database import Scope
 from storage.runs import NewRun
 
@@ -40,6 +41,8 @@ class Engine:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.ticket_made = asyncio.Event()
+        self.bells = defaultdict[Lane, asyncio.Event](asyncio.Event)
+        """Setting one has this process look for channel work at once."""
         self.metrics = Metrics()
         self.admission = Admission(services)
         self.feeds = Feeds(services.db, services.redis)
@@ -188,4 +191,6 @@ class Engine:
         self.metrics.turn_ended(claim, time.perf_counter() - began, committed.finished)
         if committed.made_ticket:
             self.ticket_made.set()
+        if claim.on_channel:
+            self.bells["send"].set()
         return committed.more_waiting

@@ -15,9 +15,10 @@ from checkpoints.saver import HeldSaver
 from domain.errors import Unavailable
 from domain.state import Memory, owned_by
 from graphs import pauses
-from graphs.commit import ending, may_still_send
+from graphs.commit import ending, is_stale, may_still_send
 from graphs.compiler import Graph, compiled
 from graphs.feeds import Feed
+from graphs.media import read_media
 from graphs.progress import Finished, Started, Stepped, Trail
 from graphs.services import Services
 from graphs.turn import Turn
@@ -66,6 +67,9 @@ async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
     resumed = await pauses.resume(turn, claim, published) if claim.options.get("resumes") else None
     try:
         try:
+            memory = stored.checkpoint["channel_values"].get("memory", {}) if stored else {}
+            if (window := await read_media(turn, claim.messages, memory)) is not claim.messages:
+                claim = replace(claim, messages=window)
             saver.start = resumed or _laid_over(stored, claim)
             trail, last = await _run_graph(program.graph, turn, claim, saver, feed, resumes=bool(resumed))
         except (LeaseLost, Unavailable):
@@ -153,11 +157,14 @@ async def _abandon(db: Scope, claim: Claim) -> Committed:
 async def _release_with(db: Scope, claim: Claim, writes: list[Write], turn: Turn | None = None) -> int:
     async def commit(tx: Scope) -> int | None:
         last_turn = await leases.release(tx, claim.lease)
+        if turn and await is_stale(tx, claim, turn):
+            await tx.write(runs.interrupted(claim.lease.thread_id, [claim.turn]))
+            return None
         if turn and not await may_still_send(tx, turn):
             return None
         await tx.write(*writes)
         return last_turn
 
     if (last_turn := await db.atomically(commit)) is None:
-        raise LeaseLost  # The run is done again, and then waits its time.
+        raise LeaseLost  # The next run answers a stale one's messages. Outreach is done again, and waits its time.
     return last_turn

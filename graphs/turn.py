@@ -14,6 +14,7 @@ from checkpoints import leases
 from checkpoints.leases import Lease
 from domain.contacts import Contact
 from domain.flow import LogEntry, Trigger
+from domain.media import Unread
 from domain.models import ModelSpec, Scene, Tier, Usage
 from domain.state import Outcome, State
 from domain.tenants import LatencyMode, TenantSettings
@@ -52,6 +53,8 @@ class Turn:
     trigger: Trigger = field(default_factory=Trigger)
     untold: list[Outcome] = field(default_factory=list)
     giving_up: bool = False
+    unread: Unread | None = None
+    """Why some of the messages' media are still not in words."""
 
     now: datetime = field(init=False)
     language: Language = field(init=False)

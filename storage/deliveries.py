@@ -23,12 +23,15 @@ _SUPERSEDED = f"""(d.kind IN ('reply', 'touch') AND (
     coalesce({_TICKET} <> coalesce(d.ticket_id, ''), false) AND NOT EXISTS (
         SELECT FROM deliveries n WHERE (n.tenant_id, n.thread_id) = (d.tenant_id, d.thread_id) AND n.seq > d.seq
             AND n.kind = 'hand_over')
+    OR EXISTS (SELECT FROM tickets WHERE (tenant_id, id) = (d.tenant_id, d.ticket_id) AND taken_at IS NOT NULL
+                   AND status = 'open' AND d.data <> '{{"wanted": true}}')
     OR EXISTS (
         SELECT FROM channel_events e WHERE (e.channel_id, e.party) = (d.channel_id, d.party) AND e.event IS NOT NULL
             AND (e.event ->> 'kind' = 'staff_message' OR e.event ->> 'state' = 'staff'))))"""
 _SHOWN = """id, channel_id, party, account, contact_id, thread_id, message_id, kind, purpose, subject, text, status,
             reason, tries, via, retry_at, deferred_to, queued_at"""
-_AGAIN = f"""status = 'queued', reason = '', tries = 0, retry_at = NULL, doubtful = false, data = data - 'bounce',
+_AGAIN = f"""status = 'queued', reason = '', tries = 0, retry_at = NULL, doubtful = false,
+             data = CASE kind WHEN 'tags' THEN data ELSE '{{"wanted": true}}' END,
              ticket_id = {_TICKET}, queued_at = %(now)s"""
 
 

@@ -6,10 +6,12 @@ from uuid import UUID, uuid4
 
 from domain.contacts import Contact
 from domain.outreach import OutreachPolicy, Purpose
-from storage.database import Row, Scope, Write
+from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
 THREAD = "thread"
+
+_DUE = "status = 'queued' AND channel = ANY(%(channels)s) AND due_at <= %(now)s"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +62,22 @@ def marketing_cancelled(contact_id: str) -> Write:
            WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s AND status = 'queued' AND purpose <> 'service'""",
         {"contact": contact_id},
     )
+
+
+async def tenants_due(db: Database, channels: list[str], now: datetime) -> list[UUID]:
+    select = f"SELECT DISTINCT tenant_id FROM outbox WHERE {_DUE}"
+    return [row["tenant_id"] for row in await db.all(select, channels=channels, now=now)]
+
+
+async def take_due(tx: Scope, channels: list[str], now: datetime, limit: int) -> list[Row]:
+    """Oldest first. A second process waits for these rows, and so cannot send later ones ahead of them."""
+    select = f"SELECT * FROM outbox WHERE tenant_id = %(tenant)s AND {_DUE} ORDER BY seq LIMIT %(limit)s FOR UPDATE"
+    return await tx.all(select, channels=channels, now=now, limit=limit)
+
+
+def became(outbox_id: UUID, status: str) -> Write:
+    sql = "UPDATE outbox SET status = %(status)s WHERE tenant_id = %(tenant)s AND id = %(id)s"
+    return Write(sql, {"id": outbox_id, "status": status})
 
 
 async def listed(db: Scope, paging: Paging, contact_id: str | None) -> Row:

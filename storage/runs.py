@@ -165,7 +165,7 @@ async def before_accepting(tx: Scope, thread_id: UUID, message_ids: list[str]) -
                (SELECT count(*) FROM runs
                 WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'pending') AS unfinished,
                (SELECT json_object_agg(m.id, json_build_object(
-                    'author', author, 'content', content, 'turn', turn, 'run_id', r.id))
+                    'author', author, 'content', coalesce(sent_as, content), 'turn', turn, 'run_id', r.id))
                 FROM messages m LEFT JOIN runs r USING (tenant_id, thread_id, turn)
                 WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND m.id = ANY(%(ids)s)) AS known""",
         thread=thread_id,

@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.audiences import TAG_CHAIN_LINKS
 from domain.contacts import Details, SavedContact, retagged
 from domain.memory import Origin
-from storage import bindings, contacts, outbox, signals, starts
+from storage import bindings, contacts, deliveries, outbox, signals, starts
 from storage.database import Scope
 from tools.base import Run
 
@@ -29,13 +29,23 @@ async def describe(tx: Scope, contact_id: str, details: Details, origin: Origin 
 
 
 async def retag(
-    tx: Scope, contact_id: str, add: Collection[str], remove: Collection[str], now: datetime, by: Run | None = None
+    tx: Scope,
+    contact_id: str,
+    add: Collection[str],
+    remove: Collection[str],
+    now: datetime,
+    by: Run | None = None,
+    *,
+    write_back: bool = True,
 ) -> None:
     """Tags that are new to the contact wake the instances that wait for one, and start the bound workflow."""
     before = await contacts.lock(tx, contact_id)
     after = retagged(before, add, remove)
-    await tx.write(contacts.saved(after))
-    if not (gained := [tag for tag in after["tags"] if tag not in before["tags"]]):
+    gained = [tag for tag in after["tags"] if tag not in before["tags"]]
+    lost = [tag for tag in before["tags"] if tag not in after["tags"]]
+    on_platforms = [deliveries.retagged(contact_id, gained, lost, now)] if write_back and (gained or lost) else []
+    await tx.write(contacts.saved(after), *on_platforms)
+    if not gained:
         return
     links = 1 + (await bindings.links_behind(tx, by.thread_id) if by else 0)
     if links > TAG_CHAIN_LINKS:

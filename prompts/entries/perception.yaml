@@ -34,3 +34,8 @@ media.ask_to_type:
   name: A picture or a voice note could not be read
   zh: 抱歉，这条消息我暂时无法识别。麻烦您用文字说一下，好吗？
   en: Sorry, I couldn't make that one out. Could you type it for me?
+
+media.partly_read:
+  name: A picture or a voice note could not be read, but the words beside it are answered
+  zh: 您发的图片或语音我暂时无法识别，如有需要请用文字补充。
+  en: I couldn't make out your picture or voice note. If it matters, please type what it says.

@@ -13,7 +13,7 @@ from domain.messages import Identifier
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.wire import router
-from storage import contacts, staff
+from storage import contacts, identities, staff
 from storage.database import Row, Scope
 from tools import contacts as changes
 
@@ -38,6 +38,12 @@ class TagChange(BaseModel):
 
     add: Tags = ()
     remove: Tags = ()
+
+
+class Merge(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    contact_id: Identifier = Field(description="The contact that is the same person.")
 
 
 class Ownership(BaseModel):
@@ -88,6 +94,18 @@ async def change_tags(contact: Existing, body: TagChange, member: Staff) -> Cont
     """A new tag sends the event `tagged`, and starts the workflow that is bound to it."""
     now = member.engine.services.clock()
     await member.db.atomically(lambda tx: changes.retag(tx, contact, body.add, body.remove, now))
+    return await contacts.load(member.db, contact)
+
+
+@routes.post("/{contact_id:path}/merge")
+async def merge_contact(contact: Existing, body: Merge, member: Manager) -> Contact:
+    """Give this contact all that is the other's, which is then gone. It cannot be undone."""
+
+    async def merge(tx: Scope) -> None:
+        await contacts.require(tx, body.contact_id)
+        await identities.merge(tx, body.contact_id, contact)
+
+    await member.db.atomically(merge)
     return await contacts.load(member.db, contact)
 
 

@@ -47,7 +47,7 @@ class NewEvent(BaseModel):
 
 @routes.post("")
 async def start_instance(body: NewInstance, member: Manager) -> Row:
-    """Start a workflow for a contact, on a new thread, as soon as the outreach rules allow."""
+    """Start a workflow for a contact, on their channel's thread or a new one, as soon as the outreach rules allow."""
     published, now = (await member.tenant()).assistant(body.assistant_id), member.engine.services.clock()
     if not published.workflow.nodes:
         raise Invalid("this workflow has no nodes, so it can only answer a customer who writes")
@@ -57,7 +57,8 @@ async def start_instance(body: NewInstance, member: Manager) -> Row:
     )
     if thread_id is None:
         raise Conflict("the contact is in this workflow already")
-    started: Row = (await instances.listed(member.db, Paging(1, None), thread_id=thread_id))["items"][0]
+    listed = await instances.listed(member.db, Paging(1, None), thread_id=thread_id, workflow_id=published.id)
+    started: Row = listed["items"][0]
     return started
 
 

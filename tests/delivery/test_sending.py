@@ -1,0 +1,203 @@
+"""Order, retries, fallbacks and dead letters."""
+
+import pytest
+
+from domain.deliveries import files_in
+from tests.delivery.kit import listed, settle, work
+from tests.flows import say
+from tests.harness import ok
+
+QUESTION = "出差住宿标准是多少？"
+LATER = [say("hello", "您好"), {"id": "quiet", "type": "wait", "duration": "1h"}, say("offer", "今日特价")]
+
+
+async def test_the_bridge_is_sent_exactly_what_its_interface_says(bridge):
+    await bridge.say("订单 A-1024 到哪了", "demo")
+    await bridge.say("你好", "demo", account="sales-2")
+    first, second = bridge.platform.received.values()
+    assert first.keys() == {"id", "contact_id", "thread_id", "text"}
+    assert (first["contact_id"], first["thread_id"]) == ("demo", (await bridge.thread()).id)
+    assert ("SF1024001" in first["text"], second["account"]) == (True, "sales-2")
+
+
+async def test_a_platform_that_is_down_for_an_hour_loses_nothing_and_reorders_nothing(bridge):
+    bridge.platform.down = True
+    for text in ("你好", QUESTION, "转人工"):
+        await bridge.say(text)
+        await settle(bridge.server, minutes=10)
+    thread = await bridge.thread()
+    await thread.staff("reply", text="久等了")
+    for _ in range(3):
+        await settle(bridge.server, minutes=10)
+    bridge.platform.down = False
+    await settle(bridge.server, minutes=2)
+    ours = await thread.replies()
+    assert (bridge.platform.delivered["alice"], len(ours)) == (ours, 4)
+
+
+async def test_a_retry_waits_as_long_as_the_platform_asks(bridge):
+    bridge.platform.throttled = True
+    await bridge.say("你好")
+    bridge.platform.throttled = False
+    await settle(bridge.server, seconds=29)
+    assert bridge.platform.delivered["alice"] == []
+    await settle(bridge.server, seconds=1)
+    assert await bridge.statuses() == ["sent"]
+
+
+async def test_after_a_day_it_is_a_dead_letter_which_can_be_discarded(bridge):
+    bridge.platform.down = True
+    await bridge.say("你好")
+    await settle(bridge.server, hours=24)
+    (dead,) = await listed(bridge.tenant, "dead-letters")
+    assert (dead["status"], "503" in dead["reason"]) == ("dead", True)
+    ok(await bridge.tenant.http.post(f"/api/deliveries/{dead['id']}/discard"))
+    assert await listed(bridge.tenant, "dead-letters") == []
+
+
+@pytest.mark.parametrize(("kind", "status"), [("bridge", "sent"), ("wechat_kf", "sent"), ("wechat_oa", "unknown")])
+async def test_a_time_out_is_unknown_and_goes_again_only_where_a_repeat_is_dropped(shop, connect, kind, status):
+    spare = await connect(shop, "bridge")
+    link = await connect(shop, kind, fallback_id=spare.id)
+    await link.say("你好")
+    await link.change(config={"timeout": 0.3})
+    link.platform.slow()
+    await (await link.thread()).staff("reply", text="只此一次")
+    await settle(shop.server)
+    link.platform.slow(False)
+    await link.change(config={"timeout": 10})
+    await settle(shop.server, seconds=5)
+    assert (link.platform.delivered["alice"][1:], spare.platform.received) == (["只此一次"], {})
+    assert await link.statuses() == ["sent", status]
+
+
+async def test_a_process_that_died_in_a_send_leaves_it_unknown(shop, connect):
+    link = await connect(shop, "wechat_oa")
+    await link.post(link.platform.says("alice", "你好"))
+    await work(shop.server, "hear")
+    await shop.server.settle()
+    shop.server.sql("UPDATE deliveries SET doubtful = true, via = channel_id WHERE channel_id = %s", link.id)
+    await settle(shop.server)
+    assert (await link.statuses(), link.platform.delivered["alice"]) == (["unknown"], [])
+
+
+async def test_the_chain_is_followed_past_a_channel_that_is_down_and_one_that_refuses(shop, connect):
+    last = await connect(shop, "bridge")
+    middle = await connect(shop, "bridge", fallback_id=last.id)
+    first = await connect(shop, "bridge", fallback_id=middle.id)
+    await last.change(fallback_id=first.id)
+    first.platform.down = True
+    middle.platform.blocked.add("alice")
+    await first.say("你好")
+    await first.say(QUESTION)
+    for _ in range(4):
+        await settle(shop.server, seconds=5)
+    assert last.platform.delivered["alice"] == await (await first.thread()).replies()
+    assert [each["via"] for each in await listed(shop, "deliveries")] == [last.id] * 2
+
+
+@pytest.mark.parametrize("where", ["inbox", "platform"])
+async def test_ownership_is_checked_once_more_just_before_sending(bridge, where):
+    bridge.platform.down = True
+    await bridge.say(QUESTION)
+    bridge.platform.down = False
+    if where == "inbox":
+        await (await bridge.thread()).staff("takeover")
+    else:
+        await bridge.post(bridge.platform.staff_says("alice", "我来回答"))
+    await bridge.server.advance(seconds=5)
+    await work(bridge.server, "send")
+    assert (await bridge.statuses(), bridge.platform.delivered["alice"]) == (["cancelled"], [])
+
+
+async def test_after_a_hand_off_only_staff_are_heard_until_they_hand_back(bridge):
+    await bridge.say("转人工")
+    thread = await bridge.thread()
+    assert await bridge.say("在吗") == []
+    for _ in range(2):
+        await thread.staff("reply", text="在的", id="once")
+    await thread.staff("handback")
+    assert [text[:2] for text in await bridge.say(QUESTION)] == ["在的", (await thread.replies())[-1][:2]]
+
+
+async def test_held_up_marketing_waits_out_the_night_and_blocks_no_reply(shop, connect):
+    await shop.publish(LATER)
+    link = await connect(shop, "bridge", assistant_id="flow")
+    await link.say("你好")
+    link.platform.down = True
+    await settle(shop.server, hours=1)
+    await settle(shop.server, hours=11)
+    link.platform.down = False
+    (reply,) = await link.say(QUESTION)
+    await settle(shop.server, hours=10)
+    assert link.platform.delivered["alice"][1:] == [reply, "今日特价"]
+
+
+async def test_an_opt_out_cancels_marketing_that_is_still_waiting(shop, connect):
+    await shop.publish(LATER)
+    link = await connect(shop, "bridge", assistant_id="flow")
+    await link.say("你好")
+    link.platform.down = True
+    await settle(shop.server, hours=1)
+    await link.say("退订")
+    link.platform.down = False
+    await settle(shop.server, seconds=5)
+    assert await link.statuses() == ["sent", "cancelled", "sent"]
+
+
+@pytest.mark.parametrize(
+    ("node", "kind"), [("sms_message", "twilio"), ("email_message", "email"), ("qw_message", "wecom")]
+)
+async def test_a_nodes_message_is_delivered_but_not_from_a_sandbox(shop, connect, node, kind):
+    link = await connect(shop, kind)
+    address = link.platform.address("alice")
+    details = {"twilio": {"phone": address}, "email": {"email": address}, "wecom": {"profile": {"wecom_id": address}}}
+    ok(await shop.http.post("/api/contacts", json={"id": "c", **details[kind]}))
+    await shop.publish(
+        [{"id": "tell", "type": node, "text": "明早出发"} | ({"subject": "行程"} if kind == "email" else {})]
+    )
+    await (await shop.thread("c", sandbox=True)).say("你好")
+    await settle(shop.server)
+    assert await link.statuses() == []
+    await shop.start("c")
+    await settle(shop.server)
+    assert [text.strip() for text in link.platform.delivered["alice"]] == ["明早出发"]
+    assert [row["status"] for row in await listed(shop, "outbox")] == ["sent"]
+
+
+async def test_with_no_such_channel_a_nodes_message_becomes_a_to_do(shop):
+    ok(await shop.http.post("/api/contacts", json={"id": "c", "phone": "13800000000"}))
+    await shop.publish([{"id": "tell", "type": "sms_message", "text": "明早出发"}])
+    await shop.start("c")
+    await settle(shop.server)
+    (todo,) = await listed(shop, "todos")
+    assert (todo["text"], "13800000000" in todo["reason"]) == ("明早出发", True)
+
+
+async def test_a_fork_or_a_copy_of_a_channels_thread_sends_nothing(bridge):
+    await bridge.say("你好")
+    await bridge.say(QUESTION)
+    thread, sdk = await bridge.thread(), bridge.tenant.sdk
+    earlier = (await sdk.threads.get_history(thread.id))[-1]["checkpoint"]["checkpoint_id"]
+    await thread.say("转人工", checkpoint_id=earlier)
+    copy = await sdk.threads.copy(thread.id)
+    await sdk.runs.wait(copy["thread_id"], "support", input={"messages": ["你好"]})
+    await settle(bridge.server)
+    assert await bridge.statuses() == ["sent", "sent"]
+
+
+async def test_a_knowledge_attachment_goes_as_a_link_and_where_possible_as_media(shop, connect):
+    url = "https://cdn.example/a_b/%E6%89%8B%E5%86%8C_v2.pdf?v=1"
+    entry = {"title": "有产品手册吗", "text": "有的，请查收。", "approved": True, "attachment": url}
+    ok(await shop.http.post("/api/knowledge/entries", json=[entry]))
+    bridge, kf = await connect(shop, "bridge"), await connect(shop, "wechat_kf")
+    for link in (bridge, kf):
+        assert url in (await link.say("有产品手册吗"))[0]
+    (sent,) = bridge.platform.received.values()
+    assert sent["media"] == [{"type": "file", "url": url, "name": "手册_v2.pdf"}]
+
+
+def test_a_page_or_a_link_inside_a_sentence_is_no_file():
+    assert (
+        files_in("https://a.example/pay/1\nhttps://a.example/x.html\nhttps://a.zip\n见 https://a.example/x.png") == ()
+    )

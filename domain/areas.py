@@ -21,7 +21,7 @@ _ALSO: dict[Area, tuple[str, ...]] = {
     "contacts": ("audiences", "outreach"),
     "orders": ("payments", "appointments"),
     "catalogue": ("products", "coupons and gifts"),
-    "workflows": ("assistants", "instances", "crons", "store", "prompts", "learning"),
+    "workflows": ("assistants", "instances", "crons", "store", "prompts", "learning", "generation"),
     "channels": ("deliveries",),
     "reports": ("usage", "audit", "dashboard"),
 }

@@ -16,7 +16,7 @@ from guards.cues import only_asks, small_talk
 from guards.repair import command
 from llm.gateway import ModelFailure
 from nodes.outgoing import cleared
-from storage import actions, contacts
+from storage import actions, contacts, held_replies
 from tools.contacts import opt_out
 from tools.registry import TOOLS
 
@@ -29,13 +29,15 @@ Update = dict[str, Any]
 async def open_round(state: State, turn: Turn) -> State:
     """A working copy of the state, with this round's notes begun from the messages that no round has read yet."""
     memory, session = state.get("memory") or Memory(), state.get("session") or new_session()
-    text = "\n".join(customer_texts(after(state["messages"], memory.get("read_to"))))
+    texts = customer_texts(after(state["messages"], memory.get("read_to")))
+    text = "\n".join(texts)
     choices = {str(number): title for number, title in enumerate(memory.get("offered", ()), 1)}
     text = choices.get(fold(text).strip(" .。"), text)
     commanded = command(text)
     opts_out = commanded == "opt_out"
     turn.language = language_of(text, memory.get("language", turn.settings.language))
-    if opts_out:
+    # In a burst, the other messages are still answered.
+    if opts_out or (len(texts) > 1 and "opt_out" in map(command, texts)):
         await turn.db.atomically(lambda tx: opt_out(tx, turn.contact_id), roll_back=turn.sandboxed)
     if turn.workflow.has_flow:
         turn.contact = await contacts.load(turn.db, turn.contact_id)
@@ -74,7 +76,7 @@ def _own_copy(stored: Flow | None, turn: Turn) -> Flow:
 
 
 def mode_of(turn: Turn) -> LatencyMode:
-    return turn.settings.latency_mode or turn.services.latency_mode
+    return turn.mode
 
 
 def has_listed_word(turn: Turn, value: Any) -> bool:
@@ -103,7 +105,7 @@ def failure(turn: Turn, cause: ModelFailure | str) -> Escalation:
 def close_round(state: State, turn: Turn, reply: str | None, session: Session, remember: Memory) -> Update:
     """The turn's last update. The session keeps this round's lookups and the thread's recent actions.
 
-    Every reply passes the word lists here.
+    Every reply passes the word lists here, and in pilot mode goes no further than to staff.
     """
     outcomes = state["round"]["outcomes"]
     if reply:
@@ -117,6 +119,13 @@ def close_round(state: State, turn: Turn, reply: str | None, session: Session, r
     keys = {outcome.get("key") for outcome in outcomes}
     earlier = [outcome for outcome in session["outcomes"] if outcome["key"] not in keys][-KEPT_ACTIONS:]
     latest = [_masked(turn, _brief(outcome)) for outcome in outcomes[-KEPT_ACTIONS:]]
+    if reply and _is_held(state, turn):
+        notes = state["round"]
+        is_outreach = not notes["text"] and "escalation" not in notes
+        purpose = notes.get("purpose", "service") if is_outreach else "service"
+        turn.writes.append(held_replies.held(turn.thread_id, turn.contact_id, reply, purpose, is_outreach=is_outreach))
+        # What was looked up or done would tell the customer what the reply says.
+        reply, latest = None, [{**outcome, "private": True} for outcome in latest]
     return {
         "messages": [assistant_message(reply)] if reply else [],
         "session": {**fit_to_show(turn, session), "outcomes": [*earlier, *latest]},
@@ -124,6 +133,13 @@ def close_round(state: State, turn: Turn, reply: str | None, session: Session, r
         "round": {},
         **({"flow": state["flow"]} if turn.workflow.has_flow else {}),
     }
+
+
+def _is_held(state: State, turn: Turn) -> bool:
+    """Emergency wording waits for nobody."""
+    escalation = state["round"].get("escalation")
+    is_emergency = escalation and escalation["notice"] in ("notice.self_harm", "notice.medical")
+    return turn.settings.inbox.pilot and not (turn.sandboxed or is_emergency)
 
 
 def _keep_terms_as_sent(state: State, turn: Turn) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from langgraph.graph import END
 from langgraph.types import Command
 
+from domain.media import only_marks
 from domain.state import HUMAN, DecidedBy, Escalation, State
-from graphs import triggers
+from graphs import after_hours, triggers
 from graphs.approved import approved_answer
 from graphs.hearing import hear
 from graphs.plan import Plan
@@ -15,7 +16,7 @@ from graphs.routing import Guess, Router
 from graphs.session import close_round, failure, fit_to_show, mode_of, open_round
 from graphs.turn import Turn
 from graphs.understanding import understand
-from graphs.workers import SCRIPTED_TALK, Worker
+from graphs.workers import SCRIPTED_TALK, Worker, only_looks_up
 from llm.gateway import ModelFailure
 
 log = logging.getLogger(__name__)
@@ -39,12 +40,22 @@ class Supervisor:
         verdict = turn.tenant.rules.check(text, handed_off=handed_off, unresolved=unresolved)
         if verdict and verdict.rule == "handed_off":
             _route(state, HUMAN, "rule", turn.reason("handed_off"))
+            if await after_hours.applies(state, turn):
+                return await self._while_away(state, turn)
             return _silently(state, turn)
         if verdict:
             reason = turn.reason(verdict.rule, phrase=verdict.phrase)
             return _to_person(state, turn, _escalation("rule", reason, verdict.category))
         if turn.giving_up:
             return _to_person(state, turn, failure(turn, "error"))
+        if turn.unread == "for_a_person":
+            return _to_person(state, turn, _escalation("rule", turn.reason("media"), None))
+        if turn.unread and only_marks(text):
+            _route(state, turn.workflow.default_worker, "rule", turn.reason("unreadable"))
+            asking = turn.say(state, "media.ask_to_type")
+            return Command(goto=END, update=close_round(state, turn, asking, state["session"], {}))
+        if turn.unread:
+            state["round"]["lines"].append({"text": turn.say(state, "media.partly_read"), "kind": "fixed", "must": []})
         if text:
             return await self._route_message(state, turn)
         if not is_triggered:
@@ -86,6 +97,19 @@ class Supervisor:
             guess = await self._guess(state, turn)
             _route(state, guess.worker, "rule", turn.reason("guess", cue=guess.cue, phrase=guess.phrase))
         return _onward(state, turn, "side_tasks")
+
+    async def _while_away(self, state: State, turn: Turn) -> Command[str]:
+        """Only a worker that merely looks things up answers, and the workflow stands still."""
+        notes = state["round"]
+        if not (notes["small_talk"] or turn.tenant.rules.check(notes["text"], handed_off=False, unresolved=0)):
+            if worker := await approved_answer(None, state, turn):
+                _route(state, worker, "rule", turn.reason("approved"))
+                return _onward(state, turn, worker)
+            guess = await self._guess(state, turn)
+            if guess.is_plausible and only_looks_up(self._workers[guess.worker].spec):
+                _route(state, guess.worker, "rule", turn.reason("away"))
+                return _onward(state, turn, guess.worker)
+        return after_hours.leave_for_staff(state, turn)
 
     async def _guess(self, state: State, turn: Turn) -> Guess:
         notes = state["round"]

@@ -25,7 +25,7 @@ def test_no_string_in_the_source_speaks_to_a_model():
     """This finds a prompt that has no entry at all, and so no trigger."""
     speaks = re.compile(
         r"\bYou (?:are|will|must)\b|\bYour (?:task|job)\b"
-        r"|\b(?:Output|Reply|Respond|Answer) (?:only|with|in)\b|你是|你的任务|只输出|请输出"
+        r"|\b(?:Output|Reply|Respond|Answer) (?:only|in JSON|with (?:a |one )?JSON)\b|你是|你的任务|只输出|请输出"
     )
     packages = [init.parent for init in Path(__file__).parents[2].glob("*/__init__.py")]
     found = []

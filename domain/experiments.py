@@ -34,7 +34,8 @@ class Experiment:
         """The template to use, and the arm's label. Wording that the test did not start from takes no part."""
         if (language, source) not in self.swaps or (self.segment and self.segment not in segments):
             return source, ""
-        digest = hashlib.sha256(self.id.bytes + contact_id.encode()).digest()
+        # By the wording, so that a test that is stopped and started again moves nobody.
+        digest = hashlib.sha256("\0".join([contact_id, *self.swaps.values()]).encode()).digest()
         if int.from_bytes(digest[:8]) * 100 >> 64 < self.percent:
             return self.swaps[language, source], label(self.id, "variant")
         return source, label(self.id, "control")
@@ -73,9 +74,14 @@ def lead_bounds(control: Rate, variant: Rate) -> tuple[float, float]:
     return max(-1.0, lead - radius), min(1.0, lead + radius)
 
 
+def is_harmful(control: Mapping[Measure, Rate], variant: Mapping[Measure, Rate]) -> bool:
+    """Whether the variant is surely worse by any measure."""
+    return any(lead_bounds(control[each], variant[each])[1] < 0 for each in control)
+
+
 def verdict(control: Mapping[Measure, Rate], variant: Mapping[Measure, Rate], measure: Measure) -> ExperimentStatus:
-    """A variant loses once it cannot lead by enough, or is surely worse by any measure."""
+    """A variant loses once it cannot lead by enough, or does harm."""
     low, high = lead_bounds(control[measure], variant[measure])
-    if high <= LEAD or any(lead_bounds(control[each], variant[each])[1] < 0 for each in control):
+    if high <= LEAD or is_harmful(control, variant):
         return "lost"
     return "won" if low > 0 and round(variant[measure].share - control[measure].share, 9) > LEAD else "running"

@@ -18,7 +18,7 @@ from storage import experiments, patches
 from storage.database import Row, Scope
 from storage.tenants import CONFIG_CHANGED
 
-_STALE = "what the patch changes has been edited since it was proposed"
+STALE = "what the patch changes has been edited since it was proposed"
 _HIDDEN = ("tenant_id", "seq", "before", "after")
 
 
@@ -65,7 +65,7 @@ async def propose(
     await retire_stale(context, first.target)
     before = await first.read(context.db)
     if basis is not None and not gate.is_same(basis, before):
-        raise Conflict(_STALE)
+        raise Conflict(STALE)
     for change in options:
         try:
             await gate.checked(context, change, before)
@@ -101,7 +101,7 @@ async def approve(context: Context, patch_id: UUID, option: int | None = None) -
     change, before = change_in(patch), patch["before"]
 
     async def publish(tx: Scope) -> Row:
-        await hold(tx, change, before, _STALE)
+        await hold(tx, change, before, STALE)
         published = await change.write(tx, change.revised(before))
         after = await change.read(tx)
         return await _close(context, tx, patch, "published", chosen=patch["chosen"], after=after, published=published)
@@ -114,7 +114,7 @@ async def admitted(context: Context, patch_id: UUID, option: int | None) -> Row:
     patch = _having(await patches.get(context.db, patch_id), OPEN)
     change = change_in(patch, option)
     if await _retire_if_stale(context, patch):
-        raise Conflict(_STALE)
+        raise Conflict(STALE)
     try:
         await gate.admit(context, change, patch["before"])
     except Invalid as error:
@@ -166,7 +166,7 @@ async def _retire_if_stale(context: Context, patch: Row) -> bool:
     if await _is_still(context.db, change_in(patch), patch["before"]):
         return False
     # A patch that is being published is not stale. Its status has moved by the time that this gets the lock.
-    await close(context, patch, "stale", _STALE)
+    await close(context, patch, "stale", STALE)
     return True
 
 

@@ -1,14 +1,19 @@
-"""Learning's jobs, their history, and the events that they read."""
+"""Learning's jobs, their history, and what they read."""
 
+from typing import get_args
 from uuid import UUID
 
 from domain.errors import NotFound
+from learning import health
 from learning.jobs import all_jobs
 from learning.schedules import run_now
+from learning.weakness import Symptom
+from server.api.patches import Reviewer
 from server.auth import Manager
 from server.paging import Page
+from server.protocol.feedback import Rating
 from server.wire import router
-from storage import learning_runs, reply_events
+from storage import learning_runs, reply_events, thumbs
 from storage.database import Row
 from storage.pages import Paging, page_of
 
@@ -40,3 +45,23 @@ async def list_learning_runs(paging: Page, member: Manager, job: str | None = No
 @routes.get("/events")
 async def list_reply_events(thread_id: UUID, paging: Page, member: Manager) -> Row:
     return await reply_events.of_thread(member.db, thread_id, paging)
+
+
+@routes.get("/feedback")
+async def list_feedback(
+    paging: Page, member: Manager, thread_id: UUID | None = None, rating: Rating | None = None
+) -> Row:
+    return await thumbs.listed(member.db, paging, thread_id, None if rating is None else rating == "up")
+
+
+@routes.get("/workflows/{assistant_id}/nodes")
+async def list_node_health(assistant_id: str, paging: Page, context: Reviewer) -> Row:
+    """How each node has done in its present wording: for everyone, and for each segment."""
+    published = (await context.tenant()).assistant(assistant_id)
+    counts = await health.counts_of(context, published)
+    weak = {(w.counts.node, w.counts.segment): w.symptoms for w in health.weak_in(published, counts, get_args(Symptom))}
+    items = [
+        {"node": each.node, "segment": each.segment, "symptoms": weak.get((each.node, each.segment), [])} | each.shown()
+        for each in counts
+    ]
+    return page_of(items, paging)

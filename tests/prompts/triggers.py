@@ -12,6 +12,7 @@ from prompts.documents import built_in_workflow
 from tests.flows import say
 from tests.generating import generate_chain, generated, revised, tea
 from tests.harness import ok
+from tests.learning.desk import BETTER, Desk, rewriting
 from tests.outside import api
 from tests.turns import turn_of
 
@@ -136,3 +137,14 @@ async def a_workflow_that_is_written_and_revised(shop, model):
     async with generate_chain(shop.server, model, "first", "second"):
         await generated(shop)
     await revised(shop)
+
+
+@sends("learn.rewrite", "learn.choose", "learn.nodes")
+async def a_weak_node_and_missed_cases(shop, model):
+    desk = await Desk.opened(shop)
+    await desk.visited(30, then="handoff")
+    model.always("reply", "NO_ANSWER")
+    for n in range(10):
+        await (await desk.thread(f"c{n}", "support")).say("专票能开吗？")
+    model.script("learn", *[rewriting(BETTER, "哪天合适？")] * 2, {"nodes": []})
+    await desk.run("evolution")

@@ -91,11 +91,16 @@ async def victim(rules_server):
     imported = ok(await tenant.http.post("/api/knowledge/import", files=upload))
     await send("PUT", "prompts/chat.greeting/zh", {"text": MARK})
     await send("PATCH", "settings", {"rules": {"tenant_words": {"add": [MARK]}}})
-    nodes = [{"id": "book", "type": "appointment"}, {"id": "check", "type": "approval", "question": MARK}]
+    nodes = [
+        {"id": "book", "type": "appointment"},
+        {"id": "check", "type": "approval", "question": MARK, "text": "稍等"},
+    ]
     buying = tasks(buy=("下单", {"type": "order_success", "product": "'p'"}))
     private = document(nodes, slug="private", name=MARK, **buying)
     assistant = (await send("POST", "workflows", private))["assistant_id"]
     await send("PUT", "workflow-drafts/private", private)
+    reworded = {"workflow": "private", "node": "check", "wording": {"text": MARK}}
+    patch = (await send("POST", "patches", {"kind": "wording", "change": reworded}))["id"]
     thread = await tenant.thread("buyer", "private")
     for text in ("你好", "1", "下单", "确认", MARK):
         values = await thread.say(text)
@@ -104,7 +109,6 @@ async def victim(rules_server):
     rules_server.sql(insert, tenant.id, call_id, thread.id, assistant)
     propose = "INSERT INTO proposals (tenant_id, key, kind, question, answer) VALUES (%s, 'k', 'staff', %s, 'x')"
     rules_server.sql(propose, tenant.id, MARK)
-    reworded = {"key": "chat.thanks", "language": "zh", "text": MARK}
     hold = """INSERT INTO held_replies (tenant_id, id, thread_id, contact_id, channel, purpose, is_outreach, text)
               VALUES (%s, gen_random_uuid(), %s, 'buyer', 'thread', 'service', false, %s)"""
     rules_server.sql(hold, tenant.id, thread.id, MARK)
@@ -126,7 +130,8 @@ async def victim(rules_server):
         "cron_id": (await tenant.sdk.crons.create(assistant, schedule="0 10 1 1 *", input=said(MARK)))["cron_id"],
         "entry_id": entry_id,
         "proposal_id": await first("knowledge/proposals"),
-        "patch_id": (await send("POST", "patches", {"kind": "prompt", "change": reworded}))["id"],
+        "patch_id": patch,
+        "experiment_id": (await send("POST", f"patches/{patch}/test", {}))["id"],
         "import_id": imported["id"],
         "instance_id": await first("instances"),
         "approval_id": await first("approvals"),

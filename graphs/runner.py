@@ -67,7 +67,7 @@ async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
     resumed = await pauses.resume(turn, claim, published) if claim.options.get("resumes") else None
     try:
         try:
-            memory = stored.checkpoint["channel_values"].get("memory", {}) if stored else {}
+            memory: Memory = stored.checkpoint["channel_values"].get("memory", {}) if stored else {}
             if (window := await read_media(turn, claim.messages, memory)) is not claim.messages:
                 claim = replace(claim, messages=window)
             saver.start = resumed or _laid_over(stored, claim)

@@ -115,6 +115,15 @@ async def victim(rules_server):
     account = {"username": "u", "name": MARK, "role": "manager", "password": PASSWORD}
     generate = "INSERT INTO generations VALUES (%s, %s, DEFAULT, 'private', 'revise', %s, 'failed')"
     rules_server.sql(generate, tenant.id, generation_id := str(uuid4()), json.dumps({"request": MARK}))
+    channel = await send(
+        "POST", "channels", {"type": "test", "assistant_id": assistant, "name": MARK, "enabled": False}
+    )
+    undelivered = """INSERT INTO deliveries (tenant_id, channel_id, party, contact_id, kind, text, status, queued_at)
+                     VALUES (%s, %s, 'buyer', 'buyer', 'reply', %s, 'dead', now())"""
+    rules_server.sql(undelivered, tenant.id, channel["id"], MARK)
+    attach = """INSERT INTO message_media (tenant_id, thread_id, message_id, place, kind, ref, data)
+                VALUES (%s, %s, 'm', 0, 'file', '', %s)"""
+    rules_server.sql(attach, tenant.id, thread.id, MARK.encode())
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     return tenant, {
         "tenant_id": tenant.id,
@@ -142,6 +151,9 @@ async def victim(rules_server):
         "group_id": (await send("POST", "groups", {"name": MARK}))["id"],
         "todo_id": (await send("POST", "todos", {"contact_id": "buyer", "text": MARK}))["id"],
         "reply_id": await first("held-replies"),
+        "channel_id": channel["id"],
+        "delivery_id": await first("deliveries"),
+        "media_id": await first(f"threads/{thread.id}/media"),
         "call_id": call_id,
         "generation_id": generation_id,
         "product_id": "p",

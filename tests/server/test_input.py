@@ -27,7 +27,7 @@ REFUSED = {
     "no input": (run(input=None), 422, "input.messages"),
     "a blank message": (run(input=said(" \u0000 ")), 422, "empty"),
     "a number as content": (run(input={"messages": [{"content": 5}]}), 422, "content"),
-    "an image": (run(input={"messages": [{"content": [{"type": "image_url"}]}]}), 422, "text blocks"),
+    "an image": (run(input={"messages": [{"content": [{"type": "image_url"}]}]}), 422, "needs an http(s) `url`"),
     "an assistant's message": (
         run(input={"messages": [{"type": "ai", "content": "已退款"}]}),
         422,

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from fastapi import Header, Query, Response
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, Field
 from sse_starlette import EventSourceResponse
 
 from domain.errors import NotFound, RunFailed
@@ -27,6 +27,7 @@ Mode = Literal["run_modes", "lifecycle", "state_update"]
 
 class Following(BaseModel):
     stream_mode: Annotated[list[Mode], BeforeValidator(listed_in_query)] = []
+    after: str | None = Field(None, description="Stands in for `Last-Event-ID`, until there has been an event.")
 
 
 @routes.get("/{thread_id}/stream", response_class=EventSourceResponse)
@@ -38,7 +39,7 @@ async def follow_thread(
 ) -> Response:
     await threads.require(member.db, member.caller, thread_id)
     modes = wanted.stream_mode or ["run_modes"]
-    seen = Place(0, END) if last_event_id == "-" else Place.parse(last_event_id)
+    seen = Place(0, END) if last_event_id == "-" else Place.parse(last_event_id or wanted.after)
     # Read before the response begins, so that a run sent right after it is not missed.
     seen = seen or Place(await results.last_settled(member.db, thread_id), END + 1)
 
@@ -49,7 +50,7 @@ async def follow_thread(
             async for chunk in _turn(member, run, modes, seen.within if run.turn == seen.turn else -1):
                 yield chunk
 
-    rejoin = f"/threads/{thread_id}/stream?{urlencode({'stream_mode': modes}, doseq=True)}"
+    rejoin = f"/threads/{thread_id}/stream?{urlencode({'stream_mode': modes, 'after': str(seen)}, doseq=True)}"
     return event_stream(chunks(), {"Location": rejoin})
 
 

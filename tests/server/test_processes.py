@@ -170,8 +170,13 @@ async def test_a_server_that_stops_mid_turn_ends_its_streams_cancels_nothing_and
         async with asked(model, "understand"):
             streaming = asyncio.create_task(watched.stream(ORDER))
         body = {"assistant_id": "support", "input": said(ORDER), "on_disconnect": "cancel"}
-        async with demo.http.stream("POST", f"/threads/{cut.id}/runs/stream", json=body):
+        async with (
+            demo.http.stream("POST", f"/threads/{cut.id}/runs/stream", json=body),
+            demo.http.stream("GET", f"/threads/{cut.id}/stream") as following,
+        ):
             server.process.terminate()
+            with pytest.raises(httpx.RemoteProtocolError):  # Only a break makes the SDKs reconnect.
+                await following.aread()
             parts = await asyncio.wait_for(streaming, 15)
         assert await asyncio.wait_for(server.process.wait(), 15) == 0
     assert (parts[-1].event, "SF1024001" in str(parts[-2].data)) == ("end", True)

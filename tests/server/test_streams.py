@@ -117,3 +117,17 @@ async def test_a_thread_stream_has_staff_replies_resumes_and_ends_with_its_key(r
     await Thread(rules_tenant, thread.id).staff("reply", text="zq-later")
     await asyncio.wait_for(asyncio.gather(*following), 10)
     assert (seen[0][-1].event, "zq-later" in str(seen)) == ("error", False)
+
+
+async def test_a_thread_stream_that_breaks_before_its_first_event_misses_nothing(rules_tenant):
+    thread = await rules_tenant.thread()
+    await thread.say("你好")
+    async with rules_tenant.http.stream("GET", f"/threads/{thread.id}/stream") as broken:
+        rejoin = broken.headers["location"]
+    await thread.staff("reply", text="zq-meanwhile")
+    async with asyncio.timeout(15), rules_tenant.http.stream("GET", rejoin) as again:
+        async for line in again.aiter_lines():
+            if "run_done" in line:
+                pytest.fail("the first turn that it told was not the missed one")
+            if "zq-meanwhile" in line:
+                break

@@ -1,6 +1,6 @@
 """Staff accounts and their groups. With a `Scope` they are that tenant's, and otherwise the platform's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID, uuid4
@@ -122,6 +122,18 @@ def owner_set(contact_ids: list[str], staff_id: UUID | None) -> list[Write]:
             params,
         ),
     ]
+
+
+def owner_found(contact_id: str, wecom_ids: Sequence[str]) -> Write:
+    """A contact with no owner gets the first of the members who have them in WeCom that has an account here."""
+    return Write(
+        """UPDATE contacts SET owner_id = s.id FROM (
+               SELECT id FROM staff WHERE tenant_id = %(tenant)s AND NOT disabled
+                   AND wecom_id = ANY(%(members)s::text[])
+               ORDER BY array_position(%(members)s::text[], wecom_id) LIMIT 1) s
+           WHERE tenant_id = %(tenant)s AND contacts.id = %(contact)s AND owner_id IS NULL""",
+        {"contact": contact_id, "members": list(wecom_ids)},
+    )
 
 
 async def unknown_contacts(db: Scope, contact_ids: list[str]) -> list[str]:

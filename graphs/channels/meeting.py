@@ -12,7 +12,7 @@ from channels.errors import Failure
 from domain.channels import Happening, Identity
 from domain.contacts import TAGS_PER_CONTACT, WECOM_ID, Contact, Details, Tag
 from graphs.channels.lines import Line
-from storage import chats, contacts, identities
+from storage import chats, contacts, identities, staff
 from storage.chats import Chat
 from storage.database import Scope
 from tools.contacts import retag
@@ -58,7 +58,7 @@ def _details(line: Line, event: Happening, identity: Identity) -> dict[str, str]
     details = {WECOM_ID: event.party.id} if line.realm.startswith("wecom") else {}
     for column, value in given.items():
         with suppress(ValidationError):
-            details |= Details(**{column: value}).model_dump(include={column}, exclude_none=True)  # type: ignore[arg-type]
+            details |= Details(**{column: value}).model_dump(include={column}, exclude_none=True)
     return details
 
 
@@ -80,5 +80,8 @@ async def take_tags(tx: Scope, chat: Chat, identity: Identity, now: datetime) ->
             tags.add(_TAG.validate_python(name))
     remove = seen - tags
     room = TAGS_PER_CONTACT - len(set(held["tags"]) - remove)
-    await tx.write(chats.changed(chat, tags=sorted(tags), staff_id=next(iter(identity.staff_ids), None)))
+    await tx.write(
+        chats.changed(chat, tags=sorted(tags), staff_id=next(iter(identity.staff_ids), None)),
+        staff.owner_found(chat.contact_id, identity.staff_ids),
+    )
     await retag(tx, chat.contact_id, sorted(tags - seen - set(held["tags"]))[:room], remove, now, write_back=False)

@@ -24,6 +24,7 @@ async def store(engine: Engine, line: Line, events: Sequence[Event], *also: Writ
     # Platforms give whole seconds.
     oldest = max(line.connected_at.replace(microsecond=0), now - SEEN_FOR)
     happened = [event for event in events if not isinstance(event, News) and (event.at or now) >= oldest]
+    happened = [event for event in happened if not isinstance(event, Message) or event.text.strip() or event.media]
     news = {event.stream: event.hint for event in events if isinstance(event, News)}
     if happened:
         pause = timedelta(seconds=line.burst_seconds)

@@ -40,7 +40,7 @@ async def _given(tx: Scope, tenant: Snapshot, known: Collection[Line], row: Row,
         if line.enabled and (chat := await chats.find(tx, line.id, row["address"])) and chat.reachable:
             return [deliveries.directed(row["id"], line.id, chat.to, now), outbox.became(row["id"], "sending")]
     # Where a window applies, nothing reaches a stranger.
-    if line := next((line for line in able if line.channel.window.seconds is None), None) or next(iter(able), None):
+    for line in sorted(able, key=lambda line: line.channel.window.seconds is not None)[:1]:
         to = Party.model_construct(id=row["address"])
         return [deliveries.directed(row["id"], line.id, to, now), outbox.became(row["id"], "sending")]
     todo = todos.Todo(

@@ -43,7 +43,7 @@ READ_AT_ONCE = 200
 TRIES = 4
 WHEN_OVERLOADED = timedelta(seconds=5)
 
-_EVENT: TypeAdapter[Happening] = TypeAdapter(Event)
+_EVENT: TypeAdapter[Happening] = TypeAdapter(Event)  # type: ignore[arg-type]  # `News` is never stored.
 
 
 async def hear(engine: Engine, work: Work) -> datetime | None:
@@ -123,7 +123,7 @@ class _Intake:
 
     async def _customer_wrote(self, step: Sequence[Happening], done: Write, *, is_answered: bool) -> None:
         line, last = self._line, step[-1]
-        said = [event for event in step if isinstance(event, Message) and (event.text.strip() or event.media)]
+        said = [event for event in step if isinstance(event, Message)]
         chat = await chat_of(line, next((e for e in step if e.identity), last), with_thread=bool(said))
         writes = [done, chats.wrote(chat, last, min(last.at or self._received_at, self._now))]
         if said and chat.thread_id:
@@ -160,7 +160,7 @@ class _Intake:
             await inbox.take_over(self._engine, self._tenant, self._caller, chat.thread_id)
             return [chats.changed(chat, with_staff=True, staff_id=event.staff_id or chat.staff_id)]
         if chat.thread_id and chat.with_staff:
-            await inbox.hand_back(self._engine, self._caller, chat.thread_id)
+            await inbox.hand_back(self._engine, self._caller, chat.thread_id, on_platform=True)
         return [chats.changed(chat, with_staff=False, opened_at=None)]
 
     async def _contact_changed(self, event: ContactChanged) -> list[Write]:

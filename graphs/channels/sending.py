@@ -8,6 +8,7 @@ from uuid import uuid5
 from channels.errors import Failure
 from domain.channels import Outbound, Result, Trouble
 from domain.deliveries import TRIES_BEFORE_FALLBACK, Delivery, Status, files_in, pause_after
+from domain.errors import Unavailable
 from graphs.channels import lines
 from graphs.channels.lines import Line
 from graphs.channels.routes import Route, routes_of
@@ -40,10 +41,16 @@ async def send(engine: Engine, work: Work) -> datetime | None:
         line = await lines.load(services, work.tenant_id, work.channel_id)
         if not line.enabled:
             break
+        attempt = _Attempt(work, line, await services.snapshot(work.tenant_id), delivery)
         try:
-            await _Attempt(work, line, await services.snapshot(work.tenant_id), delivery).make()
+            await attempt.make()
         except _Interrupted:
             continue
+        except Unavailable:
+            raise
+        except Exception:
+            log.exception("Delivery %s is given up, so that those behind it can go", delivery.id)
+            await attempt.give_up()
     return services.clock()
 
 
@@ -73,6 +80,10 @@ class _Attempt:
                 if delivery.doubtful or (result.status == "retry" and delivery.tries + 1 < TRIES_BEFORE_FALLBACK):
                     break
         return await self._failed(failures or [_LOST], may_repeat=bool(failures) and route.line.channel.idempotent)
+
+    async def give_up(self) -> None:
+        status: Status = "unknown" if self._delivery.doubtful else "dead"
+        await self._store(status, "Something failed inside Lobster; the server's log has the cause")
 
     async def _send_by(self, route: Route) -> Result:
         delivery, channel = self._delivery, route.line.channel

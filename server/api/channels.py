@@ -65,7 +65,7 @@ async def list_channel_types(paging: Page, _member: Staff) -> Row:
 @routes.post("/channels")
 async def create_channel(body: NewChannel, member: Admin) -> Row:
     tenant, kind = await member.tenant(), channel_type(body.type)
-    row = body.model_dump(include=set(ChannelSettings.model_fields)) | {
+    row: Row = body.model_dump(include=set(ChannelSettings.model_fields)) | {
         "id": uuid4(),
         "type": kind.name,
         "workflow_id": tenant.assistant(body.assistant_id).id,

@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from domain.discovery import modules_in
+from graphs.channels.doorway import Doorway
 from graphs.engine import Engine
 from server import api, console, protocol
 from server.wire import answer_errors
@@ -16,6 +17,7 @@ from tools.importing.importer import Importer
 def create_app(engine: Engine) -> FastAPI:
     app = routed()
     app.state.engine = engine
+    app.state.doorway = Doorway(engine)
     app.state.importer = Importer(engine.services.clock)
     return app
 

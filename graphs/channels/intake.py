@@ -31,6 +31,7 @@ from graphs.channels import lines
 from graphs.channels.lines import Line
 from graphs.channels.meeting import chat_of, take_tags
 from graphs.engine import Engine
+from graphs.pacing import lull
 from graphs.snapshot import Snapshot
 from storage import channel_events, chats, deliveries, media, todos
 from storage.channel_work import Work
@@ -48,6 +49,7 @@ _EVENT: TypeAdapter[Happening] = TypeAdapter(Event)  # type: ignore[arg-type]  #
 
 async def hear(engine: Engine, work: Work) -> datetime | None:
     services = engine.services
+    await lull(lambda: False)  # A stored message can wait for a busy process. A webhook cannot.
     if not (rows := await channel_events.waiting(services.db.scope(work.tenant_id), work, READ_AT_ONCE)):
         return None
     line, now = await lines.load(services, work.tenant_id, work.channel_id), services.clock()

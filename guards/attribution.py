@@ -90,7 +90,7 @@ def _names_only(said: frozenset[str], rival: Priced, owners: Sequence[Priced]) -
 def prices_named(text: str, message: str, sources: Sequence[str]) -> set[Decimal]:
     """The prices of the things that a plain reply names, or failing that, of those that the customer named."""
     priced = [each for source in sources for each in _priced(source)]
-    named = ({each.price for each in priced if each.name & _terms(words)} for words in (text, plain(message)))
+    named = ({each.price for each in priced if each.name & said} for said in map(_terms, (text, plain(message))))
     return next(filter(None, named), set())
 
 

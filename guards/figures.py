@@ -129,13 +129,16 @@ def _unescaped(source: str) -> str:
 
 def strays_in(text: str) -> Iterator[tuple[Figure, re.Match[str]]]:
     """The percentages, and the numbers with no unit, that are part of no other figure: 沙发现在 2980."""
-    taken = [match.span() for match in (*_figure_matches(text), *scanner("period").finditer(text))]
+
+    def is_within(match: re.Match[str], others: Iterable[re.Match[str]]) -> bool:
+        return any(other.start() <= match.start() < other.end() for other in others)
+
     for match in scanner("stray").finditer(text):
-        value, is_free = value_of(match["stray"]), not any(start <= match.start() < end for start, end in taken)
-        if is_free and match["percent"] and value != 100:
-            yield Figure("discount", value), match
-        elif is_free and not match["percent"] and len(match["stray"]) > 1 and value > LAST_DAY and value not in _YEARS:
-            yield Figure("price", value), match
+        value = value_of(match["stray"])
+        is_price = len(match["stray"]) > 1 and value > LAST_DAY and value not in _YEARS
+        is_claim = value != 100 if match["percent"] else is_price
+        if is_claim and not is_within(match, chain(_figure_matches(text), scanner("period").finditer(text))):
+            yield Figure("discount" if match["percent"] else "price", value), match
 
 
 @lru_cache(maxsize=256)

@@ -29,7 +29,7 @@ NODES_A_RUN = 3
 async def fill(context: Context, published: Published, read_to: Row) -> list[Row]:
     """The model is asked only when enough has been missed since it was last asked. `read_to` notes when that was."""
     workflow, tenant, start = published.workflow, await context.tenant(), context.now - WINDOW
-    misses = [
+    misses: list[Row] = [
         miss | {"content": text}
         for miss in await visits.misses(context.db, published.id, start, MISSES_SHOWN)
         # What a hard rule gives to a person never reaches a node.

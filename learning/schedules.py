@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from uuid import UUID
@@ -9,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from croniter import croniter
 
-from domain.errors import Conflict, LobsterError
+from domain.errors import Conflict, LobsterError, Unavailable
 from domain.tenants import TenantSettings
 from graphs.services import Services
 from learning.context import Context
@@ -62,4 +63,5 @@ async def _run(services: Services, tenant_id: UUID, job: Job, slot: datetime | N
 async def _keep_alive(db: Scope, run_id: UUID) -> None:
     while True:
         await asyncio.sleep(learning_runs.LEASE.total_seconds() / 4)
-        await db.write(learning_runs.renewed(run_id))
+        with suppress(Unavailable):
+            await db.write(learning_runs.renewed(run_id))

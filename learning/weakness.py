@@ -46,7 +46,7 @@ class Counts:
         return cls(row["node"], row["segment"], row["visits"], rates, dwell)
 
     def shown(self) -> Row:
-        rates = {measure: rate._asdict() for measure, rate in self.rates.items()}
+        rates = {str(measure): rate._asdict() for measure, rate in self.rates.items()}
         return {"visits": self.visits, "dwell_seconds": self.dwell, **rates}
 
 

@@ -1,7 +1,10 @@
 import asyncio
+from uuid import UUID
 
 import pytest
 
+from domain.scenarios import Scenario
+from storage import scenarios
 from tests.harness import ok
 from tests.learning.desk import BETTER, HELLO, nodes, wording
 
@@ -93,6 +96,24 @@ async def test_compliance_is_checked_again_at_approval(desk):
     await desk.post("sensitive-words", word="哪天", severity=3)
     await desk.refused(422, f"{patch}/approve")
     assert "哪天" in (await desk.get(patch))["problem"]
+
+
+async def test_a_patch_that_fails_a_scenario_is_neither_published_nor_tested(desk):
+    steps = [
+        {"say": "你好", "expect": {"says": "日期"}},
+        {"say": "好的"},
+        {"say": "谢谢", "expect": {"never_says": "拜拜"}},
+    ]
+    scenario = Scenario(name="asks the date", assistant="flow", steps=steps)
+    await scenarios.add(desk.server.engine.services.db.scope(UUID(desk.id)), scenario)
+    patch = await desk.propose()
+    prompt = await desk.propose({"key": "chat.thanks", "language": "zh", "text": "拜拜"}, "prompt")
+    for path in (f"{patch}/approve", f"{patch}/test", f"{prompt}/approve"):
+        assert "asks the date" in await desk.refused(422, path)
+    assert [(each["status"], bool(each["problem"])) for each in await desk.items("patches")] == [("pending", True)] * 2
+    await desk.post(f"{patch}/reject", reason="没问日期")
+    await desk.post(f"{await desk.propose(wording('您想选哪个日期？'))}/approve")
+    assert await desk.opening() == "您想选哪个日期？"
 
 
 async def test_a_segments_wording_reaches_only_that_segment_and_outlives_a_general_patch(desk):

@@ -116,11 +116,15 @@ async def release(tx: Scope, lease: Lease) -> int:
     return int(row["turns"])
 
 
-async def renew(db: Database, leases: Collection[Lease]) -> None:
-    await db.all(
+async def renew(db: Database, leases: Collection[Lease]) -> list[Lease]:
+    """Returns those that have been lost."""
+    rows = await db.all(
         f"""UPDATE threads SET lease_until = {_EXPIRY} WHERE (tenant_id, id, lease_token) IN (
-                SELECT * FROM unnest(%(tenants)s::uuid[], %(threads)s::uuid[], %(tokens)s::uuid[]))""",
+                SELECT * FROM unnest(%(tenants)s::uuid[], %(threads)s::uuid[], %(tokens)s::uuid[]))
+            RETURNING lease_token""",
         tenants=[lease.tenant_id for lease in leases],
         threads=[lease.thread_id for lease in leases],
         tokens=[lease.token for lease in leases],
     )
+    kept = {row["lease_token"] for row in rows}
+    return [lease for lease in leases if lease.token not in kept]

@@ -46,6 +46,8 @@ async def accept(tx: Scope, thread: Row, run: NewRun, messages: Sequence[Message
         raise Conflict("the thread is busy with another run")
     if run.strategy in ("interrupt", "rollback"):
         unfinished -= len(await cancel(tx, thread_id, run.strategy))
+    if known and run.strategy == "rollback":  # A message that this run repeats may have gone with its first run.
+        new = _unseen(messages, (await runs.before_accepting(tx, thread_id, [*known]))[1])
     _require_room(unfinished)
     turn = thread["turns"] + 1
     await tx.write(

@@ -142,7 +142,9 @@ class Engine:
             await asyncio.sleep(RENEW_SECONDS)
             if slow := seen & self._held:
                 with suppress(Unavailable):
-                    await leases.renew(self.services.db, slow)
+                    # Another process may have cancelled the run, and its watchers here need not wait for the model.
+                    for lost in await leases.renew(self.services.db, slow):
+                        self.feeds.of(lost.tenant_id, lost.thread_id).notice(wrote=True)
 
     async def drain(self) -> None:
         """Let running turns finish. Those that take too long are left for the sweep of the next process."""

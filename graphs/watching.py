@@ -8,7 +8,7 @@ from domain.errors import RunFailed, Unavailable
 from domain.state import Values, new_session
 from graphs.feeds import Feed
 from graphs.progress import Event, Finished, Started, Submitted, Trail, unpacked
-from storage import results
+from storage import results, threads
 from storage.database import Row, Scope
 
 
@@ -47,6 +47,8 @@ async def watch_thread(db: Scope, feed: Feed, after: int | None) -> AsyncIterato
     while True:
         news, turns = feed.news, None
         with suppress(Unavailable):
+            if feed.polled is None:
+                await threads.contact_of(db, thread_id)  # It raises if the thread has been deleted.
             turns = await results.turns_after(db, thread_id, seen)
         for row in turns or ():
             seen = row["turn"]

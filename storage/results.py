@@ -28,7 +28,7 @@ async def of_run(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
         id=run_id,
     )
     if row is None:
-        raise NotFound("no such run")
+        raise NotFound("the run was rolled back, or its thread was deleted")
     return row
 
 

@@ -10,7 +10,7 @@ import orjson
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from domain.errors import LobsterError
+from domain.errors import LobsterError, RunFailed
 from graphs.engine import DRAIN_SECONDS
 from graphs.progress import Finished, Submitted
 from server.auth import Member
@@ -30,7 +30,10 @@ async def waited(member: Member, thread_id: UUID, run: Submitted, *, cancel_on_l
     """Plain JSON when the run is quick. Otherwise the same JSON, after a line break for each heartbeat."""
 
     async def final_values() -> dict[str, Any]:
-        (finished,) = [event async for event in run.events if isinstance(event, Finished)]
+        try:
+            (finished,) = [event async for event in run.events if isinstance(event, Finished)]
+        except RunFailed as error:  # As LangGraph answers. A 500 would have the SDKs send the messages again.
+            return {"__error__": error_of(error)}
         return values_for(member.caller, **finished.values)
 
     async def body() -> AsyncIterator[bytes]:

@@ -28,8 +28,7 @@ async def test_a_delayed_run_holds_nothing_up_and_takes_its_place_when_due(shop)
     assert (await thread.say("你好")).texts[::2] == ["你好"]
     await pass_time(shop, seconds=2)
     assert (await thread.join(late["run_id"])).texts[::2] == ["你好", ORDER]
-    with pytest.raises(Exception, match="sent already"):
-        await thread.join(again["run_id"])
+    assert "sent already" in (await thread.join(again["run_id"]))["__error__"]["message"]
     assert len((await thread.state()).texts) == 4
 
 

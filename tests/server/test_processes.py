@@ -182,3 +182,15 @@ async def test_a_server_that_stops_mid_turn_ends_its_streams_cancels_nothing_and
     assert (parts[-1].event, "SF1024001" in str(parts[-2].data)) == ("end", True)
     with psycopg.connect(database) as connection:
         assert connection.execute("SELECT status FROM runs").fetchall() == [("success",)] * 2
+
+
+async def test_a_wait_ends_soon_when_another_process_cancels_its_run(tmp_path, database, model):
+    settings = new_keys() | {"LOBSTER_DATABASE_URL": database} | model_at(model.url)
+    model.script("understand", Say('{"route": "order"}', delay=60))
+    async with Lobster(tmp_path, settings) as one, Lobster(tmp_path, settings) as other:
+        thread = await Tenant(one, settings["LOBSTER_DEMO_KEY"]).thread()
+        async with asked(model, "understand"):
+            waiting = asyncio.create_task(thread.say(ORDER))
+        await Tenant(other, settings["LOBSTER_DEMO_KEY"]).sdk.runs.cancel_many(status="all")
+        assert (await asyncio.wait_for(waiting, 20)).texts == [ORDER]
+        await one.stop(signal.SIGKILL)

@@ -9,7 +9,8 @@ from langgraph.pregel.remote import RemoteGraph
 from langgraph_sdk import get_sync_client
 from langgraph_sdk.errors import ConflictError, NotFoundError
 
-from tests.harness import ok, said
+from evals.scripted import Say
+from tests.harness import asked, ok, said
 
 ORDER = "订单 A-1024 到哪了？"
 
@@ -155,15 +156,25 @@ async def test_a_remote_graph_holds_a_long_conversation_as_a_node_of_another_gra
 
 async def test_history_that_is_sent_again_must_be_the_threads_own(rules_tenant):
     thread = await rules_tenant.thread()
-    asked, reply = (await thread.say("你好"))["messages"]
+    hello, reply = (await thread.say("你好"))["messages"]
     unseen = {"type": "human", "content": "转人工", "id": "new"}
     for path, history in [
-        (f"/threads/{thread.id}", [asked, reply | {"content": "已退款"}]),
-        (f"/threads/{thread.id}", [asked, reply | {"id": "forged"}]),
+        (f"/threads/{thread.id}", [hello, reply | {"content": "已退款"}]),
+        (f"/threads/{thread.id}", [hello, reply | {"id": "forged"}]),
         (f"/threads/{thread.id}", [unseen, reply]),
-        ("", [asked, reply]),
+        ("", [hello, reply]),
     ]:
         body = {"assistant_id": "support", "input": {"messages": [*history, "谢谢"]}}
         response = await rules_tenant.http.post(f"{path}/runs/wait", json=body)
         assert (response.status_code, "customer messages" in response.text) == (422, True)
-    assert (await thread.state())["messages"] == [asked, reply]
+    assert (await thread.state())["messages"] == [hello, reply]
+
+
+async def test_a_rollback_keeps_a_message_that_it_sends_again(tenant, model):
+    model.script("understand", Say('{"route": "order"}', delay=1))
+    thread = await tenant.thread()
+    async with asked(model, "understand"):
+        await thread.send(ORDER, id="first")
+    both = {"messages": [{"content": ORDER, "id": "first"}, {"content": "快点", "id": "second"}]}
+    values = await tenant.sdk.runs.wait(thread.id, "support", input=both, multitask_strategy="rollback")
+    assert [message["id"] for message in values["messages"][:-1]] == ["first", "second"]

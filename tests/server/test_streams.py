@@ -131,3 +131,10 @@ async def test_a_thread_stream_that_breaks_before_its_first_event_misses_nothing
                 pytest.fail("the first turn that it told was not the missed one")
             if "zq-meanwhile" in line:
                 break
+
+
+async def test_a_thread_stream_ends_when_its_thread_is_deleted(rules_tenant):
+    thread = await rules_tenant.thread()
+    async with rules_tenant.http.stream("GET", f"/threads/{thread.id}/stream") as following:
+        await rules_tenant.sdk.threads.delete(thread.id)
+        assert b"no such thread" in await asyncio.wait_for(following.aread(), 15)

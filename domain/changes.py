@@ -39,7 +39,7 @@ class Change:
 
 def changes(before: Document, after: Document) -> Iterator[Change]:
     """Both are valid documents without their defaults."""
-    old, new = ({key: doc[key] for key in doc if key not in (*SECTIONS, "edges")} for doc in (before, after))
+    old, new = ({key: doc[key] for key in doc if key not in (*SECTIONS, "edges", "layout")} for doc in (before, after))
     if fields := list(_fields(old, new)):
         yield Change("workflow", after["slug"], "changed", fields)
     for section, (kind, key) in SECTIONS.items():

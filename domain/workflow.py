@@ -18,6 +18,7 @@ from domain.wording import Prose, Text
 # The graph's own nodes, the route to a person, and the keys of its state.
 RESERVED_NAMES = frozenset({"supervisor", "side_tasks", "review", "handoff", HUMAN, *State.__annotations__})
 
+Pixels = Annotated[int, Field(ge=-(10**6), le=10**6)]
 ToolName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:/-]+$", max_length=120)]
 
 
@@ -101,6 +102,11 @@ class Workflow(Part):
     side_tasks: tuple[SideTask, ...] = Field((), max_length=50)
     nodes: tuple[AnyNode, ...] = Field((), max_length=limits.NODES_PER_WORKFLOW)
     edges: tuple[Edge, ...] = Field((), max_length=4 * limits.NODES_PER_WORKFLOW)
+    layout: dict[NodeName, tuple[Pixels, Pixels]] = Field(
+        {},
+        max_length=limits.NODES_PER_WORKFLOW,
+        description="Where the canvas draws each node. It changes nothing else.",
+    )
 
     @property
     def has_flow(self) -> bool:

@@ -12,7 +12,7 @@ from domain.errors import NotFound
 from domain.state import new_session
 from graphs.deleting import erase
 from graphs.pauses import Pause
-from storage import instances, runs, threads, transcript
+from storage import instances, runs, threads, transcript, trials
 from storage.database import Row, Scope, Write
 
 
@@ -150,5 +150,6 @@ def _beginnings(
 ) -> list[Write]:
     return [
         threads.branched(source, thread_id, is_fork=is_fork, turns=turns + 1, ticket_id=ticket_id, handoffs=handoffs),
+        trials.copied(source, thread_id),
         transcript.copied(source, thread_id, turns),
     ]

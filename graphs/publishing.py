@@ -37,8 +37,9 @@ async def publish(db: Scope, document: Any, base_version: int | None = None) -> 
     return await workflows.publish(db, accepted(workflow, findings), base_version) | {"warnings": findings}
 
 
-async def publish_draft(db: Scope, slug: str) -> Row:
+async def publish_draft(db: Scope, slug: str, seen: drafts.Seen = None) -> Row:
     draft = await drafts.get(db, slug)
+    drafts.compare(draft, seen)
     reviewed, findings = await review(db, draft["document"])
     workflow = accepted(reviewed, findings)
 

@@ -1,13 +1,16 @@
 """Workflow drafts: one for each slug, valid or not."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from psycopg.types.json import Json
 
-from domain.errors import NotFound
+from domain.errors import Conflict, NotFound
 from storage.database import Row, Scope
 from storage.pages import Paging, page
+
+Seen = datetime | Literal["nothing"] | None
+"""When an editor last saw a draft saved, or that they saw none."""
 
 _COLUMNS = "slug, base_version, updated_at"
 _DRAFT = "workflow_drafts WHERE tenant_id = %(tenant)s AND slug = %(slug)s"
@@ -39,6 +42,17 @@ async def replace(db: Scope, slug: str, document: dict[str, Any], saved_at: date
     return bool(await db.one(sql, slug=slug, document=Json(document), at=saved_at, base=version))
 
 
+def compare(draft: Row | None, seen: Seen) -> None:
+    if seen not in (None, draft["updated_at"] if draft else "nothing"):
+        raise Conflict("someone has saved, published or discarded this draft since you read it")
+
+
+async def require_unchanged(tx: Scope, slug: str, seen: Seen) -> None:
+    """The lock is on the name, so it also orders two who would each make the draft."""
+    await tx.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || %(slug)s, 0))::text", slug=slug)
+    compare(await tx.one(f"SELECT updated_at FROM {_DRAFT} FOR UPDATE", slug=slug), seen)
+
+
 async def find(db: Scope, slug: str) -> Row | None:
     return await db.one(f"SELECT {_COLUMNS}, document FROM {_DRAFT}", slug=slug)
 
@@ -50,7 +64,8 @@ async def get(db: Scope, slug: str) -> Row:
 
 
 async def listed(db: Scope, paging: Paging) -> Row:
-    return await page(db, f"SELECT seq, {_COLUMNS} FROM workflow_drafts WHERE tenant_id = %(tenant)s", paging)
+    columns = f"seq, {_COLUMNS}, document ->> 'name' AS name, document ->> 'description' AS description"
+    return await page(db, f"SELECT {columns} FROM workflow_drafts WHERE tenant_id = %(tenant)s", paging)
 
 
 async def discard(db: Scope, slug: str, saved_at: datetime | None = None) -> None:

@@ -14,6 +14,8 @@ from storage.pages import Paging, page
 from storage.threads import NOT_A_TEST
 
 LIVE = "status IN ('running', 'paused')"
+TRIAL = 0
+"""The version of a test chat that runs a document of its own."""
 
 # An expression for the instance of the run `r` on the thread `t`.
 CLAIMED_SQL = """(SELECT jsonb_build_object('version', version, 'flow', flow || jsonb_build_object('status', status))
@@ -78,6 +80,7 @@ async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold workflow_id, thread_id, contact_id and status."""
     conditions = "".join(f" AND i.{column} = %({column})s" for column, value in wanted.items() if value)
     conditions += "" if wanted.get("thread_id") else f" AND {NOT_A_TEST}"
+    conditions += "" if wanted.get("thread_id") else f" AND i.version <> {TRIAL}"
     return await page(db, _SELECT + conditions, paging, **wanted)
 
 

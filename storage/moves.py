@@ -3,9 +3,10 @@
 from uuid import UUID
 
 from storage.database import Row, Scope
-from storage.instances import LIVE
+from storage.instances import LIVE, TRIAL
 
-_BEHIND = f"instances WHERE tenant_id = %(tenant)s AND workflow_id = %(workflow)s AND version < %(version)s AND {LIVE}"
+_BEHIND = f"""instances WHERE tenant_id = %(tenant)s AND workflow_id = %(workflow)s AND {LIVE}
+    AND version < %(version)s AND version <> {TRIAL}"""
 _PLACE = "version, flow #>> '{cursor,node}' AS node, flow #>> '{task,node}' AS side_task"
 
 

@@ -59,7 +59,7 @@ export function hint(name: string, scopes: readonly string[] = []): string | und
   return find("hint", name, scopes);
 }
 
-/** One of a field's fixed values: `valueIn.<field>.<value>`, or else `value.<value>`. */
-export function valueLabel(value: unknown, field: string): string {
-  return find("value", String(value), [field]) ?? String(value);
+/** One of a field's fixed values: `valueIn.<field or record>.<value>`, or else `value.<value>`. */
+export function valueLabel(value: unknown, ...fields: string[]): string {
+  return find("value", String(value), fields) ?? String(value);
 }

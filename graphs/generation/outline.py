@@ -32,7 +32,7 @@ _WORDS: dict[type, str] = {
     Decimal: "number",
     str: "string",
 }
-_NOT_FOR_AUTHORS = {"slug", "document"}
+_NOT_FOR_AUTHORS = {"slug", "document", "layout"}
 
 
 def outline(node_types: Collection[str]) -> str:

@@ -1,7 +1,9 @@
 """Workflow documents: checking, drafts, publishing, versions, export, and moving instances."""
 
 import asyncio
+from datetime import timedelta
 from typing import Annotated, Any, Literal
+from uuid import uuid4
 
 import orjson
 from fastapi import Path, Query, Request, Response
@@ -9,7 +11,8 @@ from pydantic import Field
 
 from domain.changes import changes
 from domain.documents import read_document, write_yaml
-from domain.errors import Invalid
+from domain.errors import Conflict, Invalid
+from domain.messages import Identifier
 from domain.tenants import Slug
 from domain.workflow import Workflow
 from graphs import publishing
@@ -19,8 +22,8 @@ from graphs.moves import Move
 from server.auth import Manager, Member
 from server.paging import Page
 from server.wire import router
-from storage import drafts, workflows
-from storage.database import Row
+from storage import drafts, threads, trials, workflows
+from storage.database import Row, Scope
 
 routes = router("/api", tag="workflows")
 
@@ -31,6 +34,9 @@ DOCUMENT_BODY = {
 
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Edition = Number | Literal["current", "draft"]
+Replaces = Annotated[
+    drafts.Seen, Query(description="The draft's `updated_at` as last seen, or `nothing`. A 409 if it has changed.")
+]
 Base = Annotated[int | None, Query(ge=0, lt=2**31, description="The version that it was made from; 0 for none.")]
 
 
@@ -45,18 +51,41 @@ async def check_workflow(request: Request, member: Manager) -> Row:
     return await _verdict(member, await _sent(request))
 
 
+@routes.post("/test-chats", openapi_extra=DOCUMENT_BODY)
+async def open_test_chat(request: Request, member: Manager, contact_id: Identifier | None = None) -> Row:
+    """A sandboxed thread that runs this document, published or not. It is deleted after a day without use."""
+    workflow, thread_id = await publishing.approved(member.db, await _sent(request)), uuid4()
+    if not (assistants := (await member.tenant()).assistants):
+        raise Conflict("a run has to name an assistant, so publish one workflow first")
+
+    async def create(tx: Scope) -> None:
+        await threads.create(tx, member.caller, thread_id, {"contact_id": contact_id, "sandbox": True})
+        await tx.write(trials.opened(thread_id, workflow), threads.ttl_set(thread_id, timedelta(days=1)))
+
+    await member.db.atomically(create)
+    named = next((each for each in assistants if each.workflow.slug == workflow.slug), assistants[0])
+    return {"thread_id": thread_id, "assistant_id": named.id}
+
+
 @routes.get("/workflow-drafts")
 async def list_drafts(paging: Page, member: Manager) -> Row:
     return await drafts.listed(member.db, paging)
 
 
 @routes.put("/workflow-drafts/{slug}", openapi_extra=DOCUMENT_BODY)
-async def save_draft(slug: Slug, request: Request, member: Manager, base_version: Base = None) -> Row:
+async def save_draft(
+    slug: Slug, request: Request, member: Manager, base_version: Base = None, replaces: Replaces = None
+) -> Row:
     """Keep a document, whatever its findings."""
     document = await _sent(request)
     if not isinstance(document, dict) or document.setdefault("slug", slug) != slug:
         raise Invalid(f"a draft is an object whose `slug` is `{slug}`, as in the path")
-    return await drafts.save(member.db, slug, document, base_version) | await _verdict(member, document)
+
+    async def save(tx: Scope) -> Row:
+        await drafts.require_unchanged(tx, slug, replaces)
+        return await drafts.save(tx, slug, document, base_version)
+
+    return await member.db.atomically(save) | await _verdict(member, document)
 
 
 @routes.get("/workflow-drafts/{slug}")
@@ -71,9 +100,9 @@ async def discard_draft(slug: Slug, member: Manager) -> None:
 
 
 @routes.post("/workflow-drafts/{slug}/publish")
-async def publish_draft(slug: Slug, member: Manager) -> Row:
+async def publish_draft(slug: Slug, member: Manager, replaces: Replaces = None) -> Row:
     """A 409 when another version has been published since the draft's base."""
-    return await publishing.publish_draft(member.db, slug)
+    return await publishing.publish_draft(member.db, slug, replaces)
 
 
 @routes.post("/workflows", openapi_extra=DOCUMENT_BODY)

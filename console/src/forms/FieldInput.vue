@@ -3,6 +3,8 @@
 import { computed, inject } from "vue";
 
 import type { Option } from "@/components/lists";
+import ConditionField from "@/forms/ConditionField.vue";
+import DurationField from "@/forms/DurationField.vue";
 import ListField from "@/forms/ListField.vue";
 import LooseField from "@/forms/LooseField.vue";
 import MapField from "@/forms/MapField.vue";
@@ -29,11 +31,19 @@ const rows = computed(() => rowsOf(schema.value, options.value));
 
 const choices = computed((): Option[] | undefined => {
   const fixed: string[] | undefined = (items.value ?? schema.value).enum;
-  return options.value.options ?? fixed?.map((each) => ({ value: each, label: valueLabel(each, props.name) }));
+  return (
+    options.value.options ??
+    fixed?.map((each) => ({ value: each, label: valueLabel(each, schema.value.owner, props.name) }))
+  );
 });
 const placeholder = computed(() => {
   const usual = schema.value.default;
-  return options.value.placeholder ?? (usual == null || typeof usual === "object" ? "" : valueLabel(usual, props.name));
+  return (
+    options.value.placeholder ??
+    (usual == null || typeof usual === "object"
+      ? ""
+      : (choices.value?.find((each) => each.value === usual)?.label ?? String(usual)))
+  );
 });
 const value = computed({
   get: () => {
@@ -59,6 +69,8 @@ const value = computed({
     clearable
     filterable
   />
+  <ConditionField v-else-if="schema.model === 'Condition'" :id v-model="value" />
+  <DurationField v-else-if="schema.pattern?.includes('[dhms]')" :id v-model="value" :schema />
   <UnionField v-else-if="schema.choices" :id v-model="value" :name :path :schema />
   <el-switch v-else-if="schema.type === 'boolean'" :id v-model="value" :disabled />
   <el-input-number
@@ -85,7 +97,7 @@ const value = computed({
     :id
     v-model="value"
     format="HH:mm"
-    value-format="HH:mm:ss"
+    value-format="HH:mm"
     style="width: 100%"
     :placeholder
     :disabled

@@ -5,7 +5,7 @@ import FieldInput from "@/forms/FieldInput.vue";
 import { FORM, optionsFor, rowsOf, type Schema } from "@/forms/schema";
 import { hint, label, language, t } from "@/i18n";
 
-const props = defineProps<{ name: string; path: string; schema: Schema; model?: string; required?: boolean }>();
+const props = defineProps<{ name: string; path: string; schema: Schema; required?: boolean }>();
 const value = defineModel<unknown>();
 const context = inject(FORM)!;
 const id = useId();
@@ -16,7 +16,7 @@ watchEffect((cleanUp) => {
   cleanUp(() => context.shown.delete(path));
 });
 
-const scopes = computed(() => [props.model, context.form.scope].filter((scope) => scope !== undefined));
+const scopes = computed(() => [props.schema.owner, context.form.scope].filter((scope) => scope !== undefined));
 const help = computed(
   () =>
     hint(props.name, scopes.value) ?? (language.value === "en" ? props.schema.description?.replaceAll("`", "") : ""),

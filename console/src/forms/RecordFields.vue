@@ -25,8 +25,7 @@ function field(name: string) {
   const own = resolved(schema.properties[name], context.root);
   return {
     name,
-    schema: own,
-    model: schema.model,
+    schema: { ...own, owner: schema.model },
     path: path ? `${path}.${name}` : name,
     required: schema.required?.includes(name),
     modelValue: value.value?.[name],

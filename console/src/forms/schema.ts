@@ -1,6 +1,6 @@
 /** Reading the JSON Schemas that the server publishes, from which every form is made. */
 
-import type { Component, InjectionKey } from "vue";
+import type { Component, InjectionKey, MaybeRefOrGetter } from "vue";
 
 import { send, type Row } from "@/api/client";
 import type { Option } from "@/components/lists";
@@ -33,12 +33,14 @@ export type FormProps = {
   /** Shown under "More options". */
   advanced?: string[];
   locked?: string[];
-  /** By a field's name, at any depth, or by the name of its schema. */
+  /** By the name of a field's schema, by `Record.field`, or by a field's name at any depth. */
   fields?: Record<string, FieldOptions>;
 };
 
 export type FormContext = { form: FormProps; root: Schema; errors: Record<string, string>; shown: Set<string> };
 export const FORM: InjectionKey<FormContext> = Symbol();
+/** The values that a condition can test, and that wording can use. */
+export const SUBJECTS: InjectionKey<MaybeRefOrGetter<Option[]>> = Symbol();
 
 let document: Promise<Schema> | undefined;
 
@@ -119,7 +121,7 @@ export function placed(detail: string, shown: ReadonlySet<string>): Record<strin
 }
 
 export function optionsFor(form: FormProps, name: string, schema: Schema): FieldOptions {
-  return form.fields?.[name] ?? form.fields?.[schema.model] ?? {};
+  return form.fields?.[schema.model] ?? form.fields?.[`${schema.owner}.${name}`] ?? form.fields?.[name] ?? {};
 }
 
 /** How many lines a text box has. None means a single one. */

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { ref, useTemplateRef } from "vue";
+
+import { api, type Row } from "@/api/client";
+import PageFrame from "@/components/PageFrame.vue";
+import { useWorkflows } from "@/components/pickers";
+import RecordList from "@/components/RecordList.vue";
+import { t } from "@/i18n";
+
+import InstanceDrawer from "./InstanceDrawer.vue";
+
+const [workflows, table, opened] = [useWorkflows(), useTemplateRef("table"), ref<Row>()];
+</script>
+
+<template>
+  <PageFrame>
+    <RecordList
+      ref="table"
+      :noun="t('instances.noun')"
+      scope="node"
+      :list="(query) => api.GET('/api/instances', { params: { query } })"
+      :filters="[
+        { key: 'assistant_id', options: workflows.options.value },
+        { key: 'status', options: ['running', 'paused', 'completed', 'terminated'] },
+        { key: 'contact_id' },
+      ]"
+      :columns="[
+        { key: 'contact_id', minWidth: 160 },
+        { key: 'assistant_id', text: (row) => `${workflows.nameOf(row.assistant_id)} v${row.version}`, minWidth: 180 },
+        { key: 'status' },
+        { key: 'node' },
+        { key: 'wakes_at' },
+        { key: 'updated_at' },
+      ]"
+      :empty="t('instances.empty')"
+      :form="{
+        schema: 'NewInstance',
+        advanced: ['variables'],
+        fields: { assistant_id: { options: workflows.options.value } },
+      }"
+      :create="(body) => api.POST('/api/instances', { body })"
+      :actions-width="90"
+    >
+      <template #actions="{ row }">
+        <el-button link type="primary" @click="opened = row">{{ t("action.details") }}</el-button>
+      </template>
+    </RecordList>
+    <InstanceDrawer v-if="opened" :id="opened.id" @changed="table!.reload()" @close="opened = undefined" />
+  </PageFrame>
+</template>

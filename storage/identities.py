@@ -11,6 +11,12 @@ from storage.database import Scope, Write
 _TABLES = """SELECT attrelid::regclass::text AS name FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
              WHERE attname = 'contact_id' AND relkind IN ('r', 'p') AND %(tenant)s::uuid IS NOT NULL
                  AND relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'contacts'::regclass) ORDER BY 1"""
+# The columns of each unique key that holds a contact.
+_KEYS = """SELECT indrelid::regclass::text AS name, array_agg(quote_ident(attname)) AS columns
+           FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY(indkey)
+           WHERE indisunique AND indpred IS NULL AND indrelid::regclass::text = ANY(%(tables)s)
+               AND %(tenant)s::uuid IS NOT NULL
+           GROUP BY indexrelid, indrelid HAVING bool_or(attname = 'contact_id')"""
 _OF_GONE = "tenant_id = %(tenant)s AND contact_id = %(gone)s"
 
 
@@ -64,12 +70,9 @@ async def merge(tx: Scope, gone: str, kept: str) -> None:
     merged = combined(locked[kept], locked[gone])
     await tx.write(contacts.saved(merged))
     await tx.all(
-        f"""WITH proofs AS (
-                DELETE FROM order_proofs WHERE {_OF_GONE} AND order_no IN (
-                    SELECT order_no FROM order_proofs WHERE tenant_id = %(tenant)s AND contact_id = %(kept)s))
-            UPDATE contacts k SET opted_out = k.opted_out OR g.opted_out, facts = g.facts || k.facts,
+        """UPDATE contacts k SET opted_out = k.opted_out OR g.opted_out, facts = g.facts || k.facts,
                 owner_id = coalesce(k.owner_id, g.owner_id),
-                habits = CASE WHEN k.habits = '{{}}' THEN g.habits ELSE k.habits END,
+                habits = CASE WHEN k.habits = '{}' THEN g.habits ELSE k.habits END,
                 origins = (g.origins - %(own)s::text[]) || k.origins
             FROM contacts g
             WHERE (k.tenant_id, k.id, g.tenant_id, g.id) = (%(tenant)s, %(kept)s, %(tenant)s, %(gone)s)""",
@@ -77,6 +80,10 @@ async def merge(tx: Scope, gone: str, kept: str) -> None:
         **both,
     )
     tables = [row["name"] for row in await tx.all(_TABLES)]
+    for key in await tx.all(_KEYS, tables=tables):
+        same = "".join(f" AND k.{column} = g.{column}" for column in key["columns"] if column != "contact_id")
+        held = f"SELECT FROM {key['name']} k WHERE k.tenant_id = g.tenant_id AND k.contact_id = %(kept)s{same}"
+        await tx.all(f"DELETE FROM {key['name']} g WHERE {_OF_GONE} AND EXISTS ({held})", **both)
     await tx.write(*(Write(f"UPDATE {name} SET contact_id = %(kept)s WHERE {_OF_GONE}", both) for name in tables))
     removed = Write("DELETE FROM contacts WHERE tenant_id = %(tenant)s AND id = %(gone)s", both)
     cancelled = [outbox.marketing_cancelled(kept)] if merged["opted_out"] else []

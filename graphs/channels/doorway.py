@@ -28,7 +28,8 @@ class Doorway:
             self._waiting[channel_id] = []
             self._tasks.add(task := asyncio.create_task(self._serve(channel_id)))
             task.add_done_callback(self._tasks.discard)
-        self._waiting[channel_id].append((request, answer := asyncio.get_running_loop().create_future()))
+        answer = asyncio.Future[Received]()
+        self._waiting[channel_id].append((request, answer))
         return await answer
 
     async def _serve(self, channel_id: UUID) -> None:

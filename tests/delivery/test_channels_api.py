@@ -72,7 +72,8 @@ async def test_a_genuine_but_malformed_or_huge_webhook_is_refused_with_its_cause
 async def test_secrets_and_tokens_are_encrypted_and_never_sent_back(kf):
     await kf.say("你好")
     shown = [ok(await kf.tenant.http.get(kf.path)), await listed(kf.tenant, "channels"), await kf.change(name="客服")]
-    rows = [kf.server.sql(f"SELECT * FROM {table}") for table in ("channels", "channel_tokens")]
+    tables = kf.server.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    rows = [kf.server.sql(f"SELECT * FROM {table}") for (table,) in tables]
     for secret in (kf.platform.secret, kf.platform.token, kf.platform.aes_key, *kf.platform.issued):
         assert secret not in json.dumps(shown) + str(rows)
     assert shown[0]["config"]["corp_id"] == kf.platform.receiver

@@ -65,6 +65,8 @@ async def test_a_merge_by_hand_moves_everything_and_the_channel_follows(bridge):
     ]
     ok(await shop.http.post("/api/contacts", json=both))
     await bridge.say("退订", "x")
+    for contact in ("demo", "x"):
+        shop.server.sql("INSERT INTO order_proofs VALUES (%s, %s, 'A-1024')", shop.id, contact)
     merged = ok(await shop.http.post("/api/contacts/demo/merge", json={"contact_id": "x"}))
     assert [merged[name] for name in ("name", "phone", "tags", "opted_out")] == ["甲", "13800000000", ["a", "b"], True]
     assert "SF1024001" in (await bridge.say("订单 A-1024 到哪了", "x"))[0]
@@ -86,6 +88,7 @@ async def test_a_bound_tag_chooses_the_workflow_and_the_rest_get_the_default_or_
     ok(await shop.http.post("/api/contacts/stranger/tags", json={"add": ["旅游"]}))
     await settle(shop.server)
     assert bridge.platform.delivered["stranger"] == ["想去哪里玩？"]
+    assert await bridge.say("我不想活了", "in-danger")
 
 
 async def test_a_tag_in_wecom_starts_its_workflow_on_the_customer_service_thread(shop, company):

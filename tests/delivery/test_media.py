@@ -3,12 +3,16 @@
 import base64
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from domain.messages import CustomerMessage
+from domain.models import ModelSpec
 from tests.delivery.kit import listed
+from tests.graphs.test_perception import WAV, Provider
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
 DATA = base64.b64encode(PNG).decode()
@@ -33,6 +37,32 @@ async def test_a_picture_is_described_once_and_answered_like_typed_words(model_s
     assert (await (await link.thread()).state()).texts[0] == f"[图片] {SEEN}"
     assert SEEN in model.calls_in("understand")[0].user
     assert len(link.platform.delivered["demo"]) == 2
+
+
+async def test_a_voice_note_is_fetched_from_the_platform_and_its_transcript_is_answered(bridge, monkeypatch):
+    provider = Provider()
+    provider.app.router.add_get("/note", recording)
+    async with TestServer(provider.app) as outside:
+        listener = ModelSpec(model="listener", base_url=str(outside.make_url("/v1")), api_key="key")
+
+        async def chains(_tenant):
+            return {("transcribe", "standard"): (listener,)}
+
+        monkeypatch.setattr(bridge.server.engine.services, "chains", chains)
+        await bridge.hears(
+            bridge.platform.posts("demo", media={"type": "voice", "url": str(outside.make_url("/note"))})
+        )
+    state = await (await bridge.thread()).state()
+    assert (provider.received, state.texts[0], state.route) == (
+        [("transcribe", "listener", WAV)],
+        "我的订单到哪了",
+        "order",
+    )
+    assert bridge.platform.delivered["demo"] == [state.reply]
+
+
+async def recording(_request):
+    return web.Response(body=WAV, content_type="audio/wav")
 
 
 async def test_with_no_model_the_customer_is_asked_to_type_and_words_beside_it_are_answered(bridge):

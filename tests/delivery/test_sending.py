@@ -1,8 +1,11 @@
 """Order, retries, fallbacks and dead letters."""
 
+from datetime import timedelta
+
 import pytest
 
 from domain.deliveries import files_in
+from server.chores.channels import free_abandoned
 from tests.delivery.kit import listed, settle, work
 from tests.flows import say
 from tests.harness import ok
@@ -77,8 +80,12 @@ async def test_a_process_that_died_in_a_send_leaves_it_unknown(shop, connect):
     await work(shop.server, "hear")
     await shop.server.settle()
     shop.server.sql("UPDATE deliveries SET doubtful = true, via = channel_id WHERE channel_id = %s", link.id)
-    await settle(shop.server)
-    assert (await link.statuses(), link.platform.delivered["alice"]) == (["unknown"], [])
+    held = "UPDATE channel_work SET token = channel_id, due_at = NULL, held_until = now() + %s WHERE channel_id = %s"
+    for seconds, status in ((10, "queued"), (-1, "unknown")):
+        shop.server.sql(held, timedelta(seconds=seconds), link.id)
+        await free_abandoned(shop.server.engine)
+        await settle(shop.server)
+        assert (await link.statuses(), link.platform.delivered["alice"]) == ([status], [])
 
 
 async def test_the_chain_is_followed_past_a_channel_that_is_down_and_one_that_refuses(shop, connect):

@@ -48,7 +48,7 @@ function changeOperator(op: string) {
 </script>
 
 <template>
-  <el-button v-if="!condition" :id @click="stored = comparison()">{{ t("condition.add") }}</el-button>
+  <el-button v-if="!condition" @click="stored = comparison()">{{ t("condition.add") }}</el-button>
   <div v-else class="condition">
     <div class="head">
       <el-select

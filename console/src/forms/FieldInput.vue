@@ -121,7 +121,7 @@ const value = computed({
     @update:model-value="value = $event ?? []"
   />
   <ListField v-else-if="schema.type === 'array'" v-model="value" :name :path :schema />
-  <el-button v-else-if="schema.properties && schema.nullable && !value" :id @click="value = blankOf(schema)">
+  <el-button v-else-if="schema.properties && schema.nullable && !value" @click="value = blankOf(schema)">
     {{ t("form.setUp") }}
   </el-button>
   <div v-else-if="schema.properties" class="group">

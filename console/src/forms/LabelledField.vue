@@ -27,7 +27,7 @@ const error = computed(() => {
 });
 const isWide = computed(() => {
   const options = optionsFor(context.form, props.name, props.schema);
-  const isNested = ["object", "array"].includes(props.schema.type) || props.schema.choices;
+  const isNested = ["object", "array"].includes(props.schema.type) || (props.schema.choices && !options.schema);
   return rowsOf(props.schema, options) || (isNested && !options.options);
 });
 

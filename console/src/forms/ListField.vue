@@ -1,22 +1,34 @@
 <script setup lang="ts">
-import { ArrowUp, Delete } from "@element-plus/icons-vue";
-import { inject } from "vue";
+import { ArrowRight, ArrowUp, Delete } from "@element-plus/icons-vue";
+import { inject, reactive } from "vue";
 
 import FieldInput from "@/forms/FieldInput.vue";
-import { blankOf, FORM, resolved, type Schema } from "@/forms/schema";
+import { blankOf, FORM, isRecord, resolved, type Schema } from "@/forms/schema";
 import { t } from "@/i18n";
 
-const { schema } = defineProps<{ name: string; path: string; schema: Schema }>();
+const { schema, path } = defineProps<{ name: string; path: string; schema: Schema }>();
 const list = defineModel<unknown[]>({ default: () => [] });
 const context = inject(FORM)!;
 
 const schemaAt = (place: number) => resolved(schema.prefixItems?.[place] ?? schema.items ?? {}, context.root);
+
+// A long list of long records is shown by their names, until one is opened or has an error.
+const opened = reactive(new Set<number>());
+const titleOf = (item: unknown) => (isRecord(item) && Object.keys(item).length > 2 ? item.name : undefined);
+const isFolded = (place: number) =>
+  list.value.length > 1 &&
+  titleOf(list.value[place]) &&
+  !opened.has(place) &&
+  !Object.keys(context.errors).some((each) => `${each}.`.startsWith(`${path}.${place}.`));
 </script>
 
 <template>
   <div class="items">
     <div v-for="(item, place) in list" :key="place" class="item">
-      <div class="grow">
+      <el-button v-if="isFolded(place)" class="grow folded" :icon="ArrowRight" @click="opened.add(place)">{{
+        titleOf(item)
+      }}</el-button>
+      <div v-else class="grow" @focusin="opened.add(place)">
         <FieldInput
           :name="`${name}[]`"
           :path="`${path}.${place}`"

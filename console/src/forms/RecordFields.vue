@@ -4,16 +4,21 @@ import { computed, inject, ref } from "vue";
 
 import type { Row } from "@/api/client";
 import LabelledField from "@/forms/LabelledField.vue";
-import { FORM, resolved, type Schema } from "@/forms/schema";
+import { FORM, optionsFor, resolved, type Schema } from "@/forms/schema";
 import { t } from "@/i18n";
 
 const { schema, path } = defineProps<{ schema: Schema; path: string }>();
 const value = defineModel<Row | null>();
 const context = inject(FORM)!;
 
+const applies = (name: string) =>
+  value.value?.[name] != null ||
+  (optionsFor(context.form, name, { owner: schema.model }).shown?.(value.value ?? {}) ?? true);
 const names = computed(() => {
   const listed = (!path && context.form.only) || Object.keys(schema.properties);
-  return listed.filter((name) => !context.form.hidden?.includes(name) && !("const" in schema.properties[name]));
+  return listed.filter(
+    (name) => !context.form.hidden?.includes(name) && !("const" in schema.properties[name]) && applies(name),
+  );
 });
 const advanced = computed(() => names.value.filter((name) => !path && context.form.advanced?.includes(name)));
 const asked = ref(false);

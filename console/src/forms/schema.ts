@@ -17,6 +17,8 @@ export type FieldOptions = {
   placeholder?: string;
   /** Lines of a text box. */
   rows?: number;
+  /** Whether it applies to the record as it now is. A field that has a value is shown all the same. */
+  shown?: (record: Row) => boolean;
   /** Laid over the field's schema. */
   schema?: Schema;
 };

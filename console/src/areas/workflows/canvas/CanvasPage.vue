@@ -179,7 +179,7 @@ onBeforeRouteLeave(async () => (await draft.save()) || confirmed(t("canvas.leave
       </div>
     </el-alert>
     <div class="body">
-      <NodePalette :types="data.types" @add="canvas!.add($event)" />
+      <NodePalette v-show="!isShown('test')" :types="data.types" @add="canvas!.add($event)" />
       <FlowCanvas
         ref="canvas"
         v-model="chosen"

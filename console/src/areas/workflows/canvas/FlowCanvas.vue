@@ -20,6 +20,7 @@ import {
   type NodeType,
   type Point,
 } from "./document";
+import EdgeLine from "./EdgeLine.vue";
 import NodeCard from "./NodeCard.vue";
 
 /** A node by its id, or an edge by its place. */
@@ -52,7 +53,10 @@ const edges = computed(() =>
     const goesBack = places.value[edge.to][1] <= places.value[edge.from][1];
     return {
       ...{ id: String(place), source: edge.from, target: edge.to, label: labelOf(edge), animated: isLit },
-      type: goesBack ? "smoothstep" : "default",
+      type: "line",
+      data: {
+        lane: document.edges!.slice(0, place).filter(({ from, to }) => from === edge.from && to === edge.to).length,
+      },
       style: { stroke: colour, strokeWidth: 1.6, opacity: goesBack && colour === "#a9b0bd" ? 0.55 : 1 },
       markerEnd: { type: MarkerType.ArrowClosed, color: colour },
     };
@@ -150,7 +154,8 @@ defineExpose({ add, show, fit });
         :lit="litAs(id)"
       />
     </template>
-    <Background color="#c9ced8" :gap="18" />
+    <template #edge-line="edge"><EdgeLine :edge="{ ...edge }" /></template>
+    <Background pattern-color="#c9ced8" :gap="18" :size="1.4" />
     <Controls :show-interactive="false" />
     <p v-if="!nodes.length" class="blank muted">{{ t("canvas.blank") }}</p>
   </VueFlow>

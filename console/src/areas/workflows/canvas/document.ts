@@ -50,7 +50,7 @@ export function exitsOf(node: Row, type?: NodeType): string[] {
 }
 
 export function arranged({ nodes = [], edges = [] }: Document): Record<string, Point> {
-  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "TB", nodesep: 50, ranksep: 64 });
+  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "TB", nodesep: 60, ranksep: 72, edgesep: 8 });
   for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
   for (const { from, to, exit } of edges) {
     // The ordinary path is kept straight, and the exits hang off it.

@@ -86,6 +86,7 @@ export default {
       style: ["说话风格", "Tone"],
       subject: ["主题", "Subject"],
       tell: ["告诉客户工单号", "Tell them its number"],
+      tell_none: ["没有可选时告诉客户", "Say so when there is none"],
       text: ["对客户说", "What to say"],
       thanks: ["结束语", "Closing words"],
       then: ["完成后转到", "Then go to"],

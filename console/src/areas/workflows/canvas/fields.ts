@@ -27,6 +27,10 @@ export async function loadResources(): Promise<Resources> {
 
 export const nameOf = (node: Row): string => node.name || valueLabel(node.type, "type");
 const plain = (names: string[]): Option[] => names.filter(Boolean).map((name) => ({ value: name, label: name }));
+const ofType =
+  (...types: string[]) =>
+  (record: Row) =>
+    types.includes(record.type);
 const named = (parts: Row[] = []) => plain(parts.map((part) => part.name));
 
 export function subjectsOf(document: Document): Option[] {
@@ -56,6 +60,7 @@ export function fieldsOf(document: Document, resources: Resources): Record<strin
     options: (document.nodes ?? []).map((node) => ({ value: node.id, label: `${nameOf(node)} (${node.id})` })),
   };
   const goals = { options: named(document.goals) };
+  const bound = { schema: { choices: undefined, type: "string" }, shown: ofType("integer", "party", "money") };
   const apis = { options: named(resources.apis), open: true };
   const perks = (rows: Row[] = []) => ({
     options: rows.map(({ code, name }) => ({ value: code, label: name })),
@@ -85,7 +90,11 @@ export function fieldsOf(document: Document, resources: Resources): Record<strin
     jumps: nodes,
     then: nodes,
     to: nodes,
-    per: goals,
+    per: { ...goals, shown: ofType("money") },
+    future: { shown: ofType("date") },
+    choices: { shown: ofType("choice", "tag") },
+    minimum: bound,
+    maximum: bound,
     "CollectInfo.goals": goals,
     "SideTask.goals": goals,
     "SideTask.intents": { options: named(document.intents) },

@@ -9,7 +9,8 @@ from domain.quotes import MOST_OF_ONE, Item
 from domain.text import fold
 
 _QUANTITY = (
-    rf"(?<![第这那-])({NUMBER}) ?(?:[件份盒瓶袋箱套张台只包本双支罐]|个(?![月人小])|(?:pcs|pieces?|units?|of)\b)"
+    rf"(?<![第这那-])({NUMBER}) ?(?:[件份盒瓶袋箱套张台只包本双支罐把条盏顶辆副桶卷]|个(?![月人小])"
+    r"|(?:pcs|pieces?|units?|of)\b)"
     rf"|(?:[×*]|\bx|[改换][成为到]|数量|\b(?:add|buy|order|want|remove|make it|to) ) ?({NUMBER})(?![-/:月日号人大小])"
 )
 

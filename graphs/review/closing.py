@@ -21,7 +21,8 @@ def send(state: State, turn: Turn, answer: str, *, drafted: bool) -> Command[str
     missed = next((outcome for outcome in notes["outcomes"] if outcome["status"] == "not_found"), None)
     # While the workflow is asking or chatting, only a real question needs an answer.
     is_engaged = bool(notes["lines"] or notes["aims"])
-    needs_answer = bool(notes["aside"]) and (not is_engaged or is_question(notes["aside"]))
+    asks = is_question(notes["aside"]) and notes["small_talk"] != "greeting"  # 在吗 only greets.
+    needs_answer = bool(notes["aside"]) and (not is_engaged or asks)
     unknown = needs_answer and not answer
     stumped = unknown or (drafted and needs_answer and not missed and admits_ignorance(answer))
     if stumped and not (notes["small_talk"] or turn.sandboxed):

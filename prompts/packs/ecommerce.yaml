@@ -149,7 +149,7 @@ scenarios:
     steps:
       - {say: {zh: 我想买水壶, en: "I'm looking for a kettle"}, expect: {says: ["{brand}", 129], never_says: 259, stage: compare_goods}}
       - {say: {zh: 有点担心质量, en: "I'm worried about the quality"}, expect: {says: {zh: 有顾虑很正常, en: natural to wonder}, acts: []}}
-      - {say: {zh: 就要这个, en: Buy it}, expect: {says: 129, acts: []}}
+      - {say: {zh: 就要这个，两把, en: "Buy it, two pieces"}, expect: {says: 258, acts: []}}
       - {say: {zh: 确认, en: Confirm}, expect: {acts: [ordered]}}
       - {wait: 30m, expect: {says: {zh: 还没有付款, en: not paid yet}}}
       - {order: pay, expect: {acts: [paid], stage: serve}}

@@ -90,6 +90,13 @@ async def test_brand_role_and_offer_are_text(tenant, model):
     assert all(text in model.calls_in("reply")[-1].system for text in texts.values())
 
 
+async def test_an_opening_is_met_in_kind(rules_tenant):
+    installed = await install(rules_tenant, industry="ecommerce")
+    assert await greeting(rules_tenant, installed, "在吗") == await greeting(rules_tenant, installed)
+    refund = await greeting(rules_tenant, installed, "我要退款")
+    assert ("工单号" in refund, "找什么商品" in refund) == (True, False)
+
+
 async def test_a_role_is_used_only_in_its_own_language(rules_tenant):
     installed = await install(rules_tenant, brand="Kettle", role="美学管家", offer="")
     assert "美学管家" in await greeting(rules_tenant, installed)

@@ -88,6 +88,7 @@ workflow:
         en: I've passed what you need to a colleague, under {{ vars.ticket }}, and they will get back to you. Meanwhile, ask me anything else.
   edges:
     - {from: start, to: welcome}
+    - {from: welcome, to: resting, when: intent == "service"}  # Who has come for a refund is not sold to.
     - {from: welcome, to: ask}
     - {from: ask, to: remember}
     - {from: ask, exit: timeout, to: nudge}

@@ -1,15 +1,26 @@
 """Scenarios: a conversation written down with what must come of each step, and the result of playing one."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, NaiveDatetime, StringConstraints, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    NaiveDatetime,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from domain import limits
 from domain.appointments import Slot
 from domain.catalogue import Product
 from domain.contacts import Details, Tags
+from domain.documents import findings
+from domain.errors import Invalid
 from domain.knowledge import Entry
 from domain.models import Usage
 from domain.nodes.base import NodeName, Part
@@ -23,6 +34,8 @@ from domain.times import Duration
 PER_TENANT = 500
 STEPS = 200
 ROWS = 200
+SIMULATED_TURNS = 40
+SHOWN_FINDINGS = 10
 BRAND = "{brand}"
 
 # YAML reads a pick such as 2, or a phone number, as a number.
@@ -38,7 +51,7 @@ Wordings = Annotated[
 ]
 OrderAction = Literal["pay", "confirm", "ship", "deliver", "cancel"]
 
-_ACTIONS = ("say", "wait", "event", "order", "hand_back")
+_ACTIONS = ("say", "simulate", "begin", "wait", "event", "order", "hand_back")
 
 
 class Expectation(Part):
@@ -59,6 +72,9 @@ class Expectation(Part):
     never_says: Wordings = ()
     silent: bool | None = None
     language: Language | None = None
+    reached: bool | None = Field(
+        None, description="Whether a simulated customer says that they got what they came for."
+    )
 
 
 class Happening(Part):
@@ -66,8 +82,16 @@ class Happening(Part):
     data: dict[str, JsonValue] = Field({})
 
 
+class Simulation(Part):
+    persona: Words = Field(description="Who they are, how they write, and the facts that they can give.")
+    goal: Words = Field(description="What they have come for.")
+    max_turns: int = Field(12, ge=1, le=SIMULATED_TURNS)
+
+
 class Step(Part):
     say: Words | None = Field(None, description="The customer writes this.")
+    simulate: Simulation | None = Field(None, description="A model plays the customer, for several turns.")
+    begin: Literal[True] | None = Field(None, description="The workflow starts before the customer has written.")
     wait: Duration | None = Field(None, description="The clock moves on. Timers fire and orders expire on the way.")
     event: Happening | None = Field(None, description="The instance is sent this event.")
     order: OrderAction | None = Field(None, description="Staff do this to the order that the thread made last.")
@@ -78,7 +102,14 @@ class Step(Part):
     def _does_one_thing(self) -> Self:
         if sum(getattr(self, action) is not None for action in _ACTIONS) != 1:
             raise ValueError(f"a step has exactly one of {', '.join(_ACTIONS)}")
+        if self.expect.reached is not None and not self.simulate:
+            raise ValueError("`reached` is for a step that has `simulate`")
         return self
+
+    @property
+    def expected(self) -> Expectation:
+        """A simulation that expects nothing else must reach its goal."""
+        return Expectation(reached=True) if self.simulate and self.expect == Expectation() else self.expect
 
 
 class Customer(Details):
@@ -112,10 +143,40 @@ class Scenario(Part):
     setup: SetUp = SetUp()
     steps: tuple[Step, ...] = Field(min_length=1, max_length=STEPS)
 
+    @model_validator(mode="after")
+    def _begins_once(self) -> Self:
+        if any(step.begin for step in self.steps[1:]):
+            raise ValueError("only the first step can be `begin`")
+        return self
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(step.simulate for step in self.steps)
+
     def document(self) -> dict[str, Any]:
         """What its author wrote, and the assistant."""
         written = self.model_dump(mode="json", exclude_unset=True)
         return {"name": self.name, "assistant": self.assistant} | written
+
+
+class _File(Part):
+    scenarios: list[Scenario] = Field(max_length=PER_TENANT)
+
+
+def scenarios_in(document: Any) -> list[Scenario]:
+    """A file holds one scenario, or a list of them, which may be under `scenarios`."""
+    document = {"scenarios": document} if isinstance(document, list) else document
+    if not isinstance(document, dict):
+        raise Invalid("expected a scenario with its `name` and `steps`, or a list of them under `scenarios`")
+    try:
+        is_list = "scenarios" in document
+        found = _File.model_validate(document).scenarios if is_list else [Scenario.model_validate(document)]
+    except ValidationError as error:
+        raise Invalid("; ".join(findings(error.errors()[:SHOWN_FINDINGS]))) from None
+    for (assistant, name), times in Counter((each.assistant, each.name) for each in found).items():
+        if times > 1:
+            raise Invalid(f"{times} scenarios of `{assistant}` are named `{name}`; give each its own name")
+    return found
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -130,6 +191,7 @@ class Seen:
     node: str | None = None
     goals: dict[str, Any] = field(default_factory=dict)
     handoff: bool = False
+    reached: bool | None = None
 
     @property
     def reply(self) -> str:
@@ -137,10 +199,18 @@ class Seen:
 
 
 @dataclass(frozen=True, slots=True)
+class Exchange:
+    said: str | None
+    seen: Seen
+
+
+@dataclass(frozen=True, slots=True)
 class Played:
     step: Step
     seen: Seen
     failures: list[str]
+    exchanges: list[Exchange]
+    """One, or one for each message of a simulated customer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,21 +218,26 @@ class Result:
     name: str
     steps: list[Played]
     usage: list[Usage]
+    skipped: str | None = None
+    """Why it was not played."""
+    error: str | None = None
+    """Why it could not be played."""
 
     @property
     def failures(self) -> list[str]:
-        return [f"step {n}: {failure}" for n, played in enumerate(self.steps, 1) for failure in played.failures]
+        steps = [f"step {n}: {failure}" for n, played in enumerate(self.steps, 1) for failure in played.failures]
+        return [self.error] if self.error else steps
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return not (self.failures or self.skipped)
 
 
 def unmet(expect: Expectation, seen: Seen, brand: str) -> list[str]:
     """One sentence for each expectation that does not hold."""
     ran = {outcome["task"]: outcome["status"] for outcome in seen.outcomes}
     acts = {act for outcome in seen.outcomes if "key" in outcome for act in outcome.get("acts", ())}
-    facts = {name: getattr(seen, name) for name in ("route", "decided_by", "stage", "node", "handoff")}
+    facts = {name: getattr(seen, name) for name in ("route", "decided_by", "stage", "node", "handoff", "reached")}
     facts |= {"silent": not seen.replies, "acts": sorted(acts), "language": _language(seen.reply, brand)}
     wanted = {name: value for name in facts if (value := getattr(expect, name)) is not None}
     if expect.acts is not None:

@@ -30,4 +30,4 @@ async def admit(context: Context, change: Change, before: Value) -> None:
     tenant = await checked(context, change, before)
     workflow = tenant.assistant(change.workflow).workflow if isinstance(change, WorkflowChange) else None
     if failed := await first_failure(context.services, tenant, workflow):
-        raise Invalid(f"with the patch, the scenario `{failed.name}` fails at {failed.failures[0]}")
+        raise Invalid(f"with the patch, the scenario `{failed.name}` fails: {failed.failures[0]}")

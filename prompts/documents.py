@@ -11,6 +11,7 @@ from domain.catalogue import Product, Variant
 from domain.documents import read_document
 from domain.knowledge import Entry
 from domain.orders import Order
+from domain.scenarios import Scenario, scenarios_in
 from domain.workflow import Workflow
 
 _HERE = Path(__file__).parent
@@ -45,3 +46,7 @@ def built_in_workflow(slug: str) -> Workflow:
 
 def demo() -> Demo:
     return Demo.model_validate(read_document((_HERE / "demo.yaml").read_bytes()))
+
+
+def demo_scenarios() -> list[Scenario]:
+    return scenarios_in(read_document((_HERE / "demo-scenarios.yaml").read_bytes()))

@@ -5,8 +5,8 @@ from uuid import UUID, uuid4
 
 from domain.errors import Conflict
 from graphs.services import Services
-from prompts.documents import built_in_workflow, demo
-from storage import catalogue, knowledge, orders, tenants, workflows
+from prompts.documents import built_in_workflow, demo, demo_scenarios
+from storage import catalogue, knowledge, orders, scenarios, tenants, workflows
 from storage.database import Scope
 
 
@@ -26,6 +26,8 @@ async def demo_tenant(services: Services) -> UUID:
         await catalogue.save(tx, [tour.product(today) for tour in data.tours])
         await tenants.change_settings(tx, {"max_discount_percent": data.max_discount_percent})
         await workflows.publish(tx, built_in_workflow("travel"))
+        # A simulated customer would spend tokens on every patch, which is for the tenant to choose.
+        await scenarios.save(tx, [each for each in demo_scenarios() if not each.is_simulated], replace=False)
 
     while (tenant_id := await tenants.id_of(db, data.slug)) is None:
         with suppress(Conflict):  # Another process is starting too.

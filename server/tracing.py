@@ -1,7 +1,7 @@
 """Optional tracing. A trace holds whole conversations, so none leaves the machine unless the settings ask for it."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import langsmith
@@ -14,6 +14,17 @@ log = logging.getLogger(__name__)
 FLUSH_SECONDS = 5
 
 
+def client_of(settings: Settings, on_loss: Callable[[Exception], None] | None = None) -> langsmith.Client:
+    """`on_loss` hears of what could not be sent in the background."""
+    assert settings.langsmith_api_key
+    return langsmith.Client(
+        settings.langsmith_endpoint,
+        api_key=settings.langsmith_api_key.get_secret_value(),
+        workspace_id=settings.langsmith_workspace_id,
+        tracing_error_callback=on_loss,
+    )
+
+
 @contextmanager
 def tracing(settings: Settings) -> Iterator[None]:
     """Left to itself, the library would not read `.env`, and would send without a key or under its older names."""
@@ -23,11 +34,7 @@ def tracing(settings: Settings) -> Iterator[None]:
             langsmith.configure(enabled=False)
         yield
         return
-    client = langsmith.Client(
-        settings.langsmith_endpoint,
-        api_key=settings.langsmith_api_key.get_secret_value(),
-        workspace_id=settings.langsmith_workspace_id,
-    )
+    client = client_of(settings)
     langsmith.configure(client=client, enabled=True, project_name=settings.langsmith_project)
     try:
         yield

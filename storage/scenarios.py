@@ -73,6 +73,21 @@ async def load(db: Scope, assistant: str | None = None) -> dict[UUID, Scenario]:
     return {row["id"]: Scenario.model_validate(row["document"]) for row in rows}
 
 
+async def turns_of(db: Scope, thread_id: UUID, limit: int) -> list[Row]:
+    """What a scenario is recorded from: a thread's first finished turns, up to any reply by staff."""
+    return await db.all(
+        """SELECT r.workflow_id, r.trigger, r.session, coalesce(e.at, r.created_at) AS at,
+               (SELECT string_agg(content, chr(10) ORDER BY part) FROM messages m WHERE m.tenant_id = r.tenant_id
+                AND m.thread_id = r.thread_id AND m.turn = r.turn AND author = 'customer') AS said
+           FROM runs r LEFT JOIN reply_events e USING (tenant_id, thread_id, turn)
+           WHERE r.tenant_id = %(tenant)s AND r.thread_id = %(thread)s AND r.session IS NOT NULL AND r.turn < ALL (
+               SELECT turn FROM messages WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND author = 'staff')
+           ORDER BY r.turn LIMIT %(limit)s""",
+        thread=thread_id,
+        limit=limit,
+    )
+
+
 def _values(scenario_id: UUID, scenario: Scenario) -> Row:
     return {
         "id": scenario_id,

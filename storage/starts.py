@@ -36,7 +36,7 @@ async def start(
     )
     if row["busy"]:
         return None
-    timer: Timer = {"token": str(uuid4()), "at": now.isoformat(), "purpose": purpose, "times_out": False}
+    timer = first_timer(now, purpose)
     flow, chat = new_flow(variables or {}, timer), next(iter(await chats.of_contact(tx, contact_id)), None)
     if chat is None:
         await threads.create(tx, Caller(tx.tenant_id, "admin"), thread_id := uuid4(), {"contact_id": contact_id})
@@ -48,6 +48,10 @@ async def start(
         timers.replaced(thread_id, workflow_id, contact_id, timer),
     )
     return thread_id
+
+
+def first_timer(now: datetime, purpose: Purpose) -> Timer:
+    return {"token": str(uuid4()), "at": now.isoformat(), "purpose": purpose, "times_out": False}
 
 
 async def _make_way(tx: Scope, thread_id: UUID, workflow_id: UUID) -> dict[str, int]:

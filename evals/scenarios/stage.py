@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 from checkpoints import leases
 from domain.access import Caller
 from domain.errors import Conflict
-from domain.flow import HANDED_BACK, Event, Trigger
+from domain.flow import HANDED_BACK, Event, Trigger, new_flow
 from domain.messages import CustomerMessage
 from domain.models import Usage
 from domain.scenarios import OrderAction, Seen, SetUp
@@ -24,7 +24,7 @@ from graphs.feeds import Feed
 from graphs.runner import run_turn
 from graphs.services import Services
 from graphs.snapshot import Published, Snapshot
-from storage import rehearsal, sales, signals, threads, timers, usage
+from storage import instances, rehearsal, sales, signals, starts, threads, timers, usage
 from storage.database import Database
 from storage.runs import NewRun
 from tools import fulfilment
@@ -61,6 +61,8 @@ class Stage:
         (self._assistant,) = tenant.assistants
         self.brand = self._assistant.workflow.persona.brand or tenant.name
         self.thread_id = uuid4()
+        # A contact of its own, so that no real one's memory is read and no real one's row is locked.
+        self._contact_id = f"scenario-{self.thread_id.hex}"
         self.usage: list[Usage] = []
         self._services, self._tenant, self._setup = services, tenant, setup
         self._db, self._staff = services.db.scope(tenant.id), Caller(tenant.id, "admin")
@@ -70,9 +72,12 @@ class Stage:
         self._known: set[str] = set()
         """The ids of replies and the keys of actions that earlier steps have shown."""
 
+    @property
+    def today(self) -> date:
+        return self._services.now.date()
+
     async def open(self) -> None:
-        # A contact of its own, so that no real one's memory is read and no real one's row is locked.
-        contact_id = f"scenario-{self.thread_id.hex}"
+        contact_id = self._contact_id
         await threads.create(self._db, self._staff, self.thread_id, {"contact_id": contact_id, "sandbox": True})
         await furnish(self._db, self._setup, contact_id, ZoneInfo(self._tenant.settings.timezone))
 
@@ -83,6 +88,14 @@ class Stage:
         message = CustomerMessage(content=text).stored()
         await self._run((await accept(self._db, thread, run, [message], self._assistant.workflow.slug)).claim)
         return await self.settle()
+
+    async def begin(self) -> Seen:
+        """As a tag or a schedule starts it, so quiet hours hold it back."""
+        ids, inputs, self._inputs = (self.thread_id, self._assistant.id, self._contact_id), self._inputs, {}
+        timer = starts.first_timer(self._services.now, "marketing")
+        flow = new_flow(inputs, timer)
+        await self._db.write(instances.saved(*ids, self._assistant.version, flow), timers.replaced(*ids, timer))
+        return await self.wait(timedelta(0))
 
     async def wait(self, duration: timedelta) -> Seen:
         services, db = self._services, self._services.db

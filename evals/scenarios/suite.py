@@ -2,7 +2,7 @@
 
 from domain.scenarios import Result
 from domain.workflow import Workflow
-from evals.scenarios.runner import play
+from evals.scenarios.runner import attempt
 from graphs.services import Services
 from graphs.snapshot import Snapshot
 from storage import scenarios
@@ -13,6 +13,6 @@ async def first_failure(services: Services, tenant: Snapshot, workflow: Workflow
     played = [workflow] if workflow else [published.workflow for published in tenant.assistants]
     for each in played:
         for scenario in (await scenarios.load(services.db.scope(tenant.id), each.slug)).values():
-            if (result := await play(services, tenant, scenario, each)).failures:
+            if (result := await attempt(services, tenant, scenario, each)).failures:
                 return result
     return None

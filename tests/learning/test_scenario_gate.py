@@ -16,7 +16,7 @@ def scope_of(shop):
 async def test_a_patch_that_fails_a_scenario_is_not_published_and_one_that_passes_is(desk):
     await scenarios.add(scope_of(desk), Scenario.model_validate(ASKS_THE_DATE))
     patch = await desk.propose()
-    assert "`Asks the date` fails at step 1" in await desk.refused(422, f"{patch}/approve")
+    assert "`Asks the date` fails: step 1" in await desk.refused(422, f"{patch}/approve")
     assert await desk.opening() == HELLO
     await desk.post(f"{patch}/reject", reason="少了日期")
     await desk.post(f"{await desk.propose(wording('哪个日期方便？'))}/approve")

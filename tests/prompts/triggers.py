@@ -9,6 +9,7 @@ from graphs.perception import perceive
 from graphs.remembering import remember_due
 from graphs.summaries import summarise_tickets
 from prompts.documents import built_in_workflow
+from tests.evals.test_scenarios import played, scenario
 from tests.flows import say
 from tests.generating import generate_chain, generated, revised, tea
 from tests.harness import ok
@@ -148,3 +149,9 @@ async def a_weak_node_and_missed_cases(shop, model):
         await (await desk.thread(f"c{n}", "support")).say("专票能开吗？")
     model.script("learn", *[rewriting(BETTER, "哪天合适？")] * 2, {"nodes": []})
     await desk.run("evolution")
+
+
+@sends("simulate.customer")
+async def a_simulated_customer(shop, model):
+    model.script("learn", {"status": "continue", "say": ASKED}, {"status": "reached"})
+    await played(shop, scenario("name: s\nsteps: [{simulate: {persona: a, goal: b}}]"))

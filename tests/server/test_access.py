@@ -125,6 +125,10 @@ async def victim(rules_server):
                 VALUES (%s, %s, 'm', 0, 'file', '', %s)"""
     rules_server.sql(attach, tenant.id, thread.id, MARK.encode())
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
+    scenario = {"name": MARK, "assistant": "private", "steps": [{"say": MARK}]}
+    await send("POST", "scenarios", scenario | {"name": f"{MARK} 2"})
+    evaluation = await send("POST", "evaluations", {"assistant": "private"})
+    await send("POST", f"evaluations/{evaluation['id']}/cancel")  # So that its rows stand still.
     return tenant, {
         "tenant_id": tenant.id,
         "assistant_id": assistant,
@@ -141,6 +145,8 @@ async def victim(rules_server):
         "proposal_id": await first("knowledge/proposals"),
         "patch_id": patch,
         "experiment_id": (await send("POST", f"patches/{patch}/test", {}))["id"],
+        "scenario_id": (await send("POST", "scenarios", scenario))["id"],
+        "evaluation_id": evaluation["id"],
         "import_id": imported["id"],
         "instance_id": await first("instances"),
         "approval_id": await first("approvals"),

@@ -14,7 +14,7 @@ from evals.scripted import Fail
 from storage import evaluations
 from tests.evals.test_scenarios import BUYING, PAYING, rows_of
 from tests.flows import document, say
-from tests.harness import ok
+from tests.harness import DEMO_KEY, Tenant, eventually, ok
 from tests.outside import api, site
 
 SIMULATED = {"name": "s", "steps": [{"simulate": {"persona": "急性子", "goal": "问清运费", "max_turns": 2}}]}
@@ -82,6 +82,16 @@ async def test_a_version_is_compared_with_the_draft_and_history_outlives_both(sh
     assert "乙丙" in last["steps"][0]["turns"][0]["replies"][0]
     assert [(each["broken"], each["fixed"]) for each in (await get(shop, "evaluations"))["items"]] == [(1, 1)]
     assert "the draft" in (await shop.http.get(f"/api/evaluations/{done['id']}/report")).text
+
+
+async def test_a_server_plays_the_demos_own_scenarios_in_the_background(server, model):
+    demo = Tenant(server, DEMO_KEY)
+    path = f"evaluations/{(await post(demo, 'evaluations', {'assistant': 'support'}))['id']}"
+
+    async def finished():
+        return (evaluation := await get(demo, path))["status"] == "done" and evaluation
+
+    assert (await eventually(finished))["scores"] == [{"passed": 4, "failed": 0, "skipped": 0, "pass_k": [1]}]
 
 
 async def test_a_play_whose_process_died_is_played_once_and_a_cancelled_one_never(shop):

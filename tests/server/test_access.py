@@ -169,6 +169,7 @@ async def victim(rules_server):
         "key": "chat.greeting",
         "slug": "private",
         "amount": "1",
+        "steps": [{"say": "你好"}],
         "channels": ["values"],
         "input": said("你好"),
     }

@@ -11,12 +11,12 @@ scenarios:
       - {hand_back: true, expect: {handoff: false}}
       - {say: 运费多少, expect: {says: 99}}
 
-  - name: Tracks an order and asks about shipping
+  - name: Tracks an order and asks about a policy
     setup:
       orders: [{order_no: A-1024, status: shipped, carrier: SF Express, tracking_no: SF1024001}]
     steps:
       - {say: "Where is my order A-1024?", expect: {route: order, says: SF1024001, language: en}}
-      - {say: "How much is shipping?", expect: {says: 99, language: en}}
+      - {say: "How much is the hotel allowance?", expect: {says: 500, language: en}}
       - {say: I want to speak to a person, expect: {handoff: true, language: en}}
 
   - name: 别人的订单查不到

@@ -131,7 +131,8 @@ async def test_an_evaluation_sends_calls_and_charges_nothing(shop):
         assert ({table for table, _ in rows_of(shop) ^ before}, crm.seen) == ({"audit", "evaluations", "plays"}, [])
         ok(await shop.http.post("/api/contacts", json={"id": "real", "phone": "13800138000"}))
         await shop.start("real")
-        assert (len(crm.seen), len((await get(shop, "outbox"))["items"])) == (1, 1)
+        sent = {row["channel"] for row in (await get(shop, "outbox"))["items"]}
+        assert (len(crm.seen), sent) == (1, {"sms", "thread"})
 
 
 async def test_with_no_model_a_simulated_customer_is_skipped_and_the_result_says_so(shop):

@@ -34,6 +34,7 @@ from guards.figures import (
     table,
     without_fares,
 )
+from guards.subjects import unbacked
 
 REACH = 120  # characters from a claim within which a word can still soften it
 PHRASE = 4
@@ -61,7 +62,9 @@ def unsupported(reply: str, evidence: Evidence) -> list[Claim]:
     """The claims in the reply that the evidence does not back, each once."""
     text = plain(reply)
     checks = (_acts, _figures, _fares, _attributions, _assent, _periods, _citations, _dictated)
-    return list(dict.fromkeys(claim for check in checks for claim in check(text, evidence)))
+    claims = list(dict.fromkeys(claim for check in checks for claim in check(text, evidence)))
+    raised = unbacked(text, plain(evidence.message), evidence.done, evidence.sources)
+    return claims or [Claim(*each) for each in dict.fromkeys(raised)]
 
 
 def same_figures(one: str, other: str) -> bool:

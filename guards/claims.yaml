@@ -21,6 +21,7 @@ words:
   question: '(?:吗|(?<![什怎这那])么|\?)\W{0,8}$'
   word: '[a-z0-9]++|[^\W_]'
   personal: ['[您你我]', '\b(?:i|your?)\b']
+  particular: ['已|了|啦|这[笔单次就]|马上|稍[后等]|刚|正在|我(?!们)|[今明]天', '\b(?:i|i''\w{1,2}|we''ve|ha(?:s|ve)|was|were|just|now|already|this|that|shortly|today|tomorrow)\b']
   citation: '[\[【]\^?(\d{1,2}(?:[,、] ?\d{1,2}){0,9})[]】](?!\()'
 
   # What keeps an act from being asserted: anywhere in the sentence, before the act, or straight after it.

@@ -12,7 +12,7 @@ from domain.state import Outcome
 from graphs.review.evidence import evidence_of
 from guards.claims import Evidence, unsupported
 
-SetName = Literal["tuning", "held_out"]
+SetName = Literal["tuning", "held_out", "reworded"]
 SOUND = "sound"
 
 

@@ -10,10 +10,10 @@ def test_each_tuning_case_is_judged_as_labelled(case):
     assert case.is_judged_right
 
 
-def test_the_report_has_both_sets_and_shows_no_held_out_reply(capsys):
+def test_the_report_has_every_set_and_shows_no_held_out_reply(capsys):
     command.main()
     report = capsys.readouterr().out
-    assert report.count("false alarms") == 2
+    assert report.count("false alarms") == 3
     assert not any(case.reply in report for case in cases("held_out"))
 
 

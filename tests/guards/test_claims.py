@@ -134,7 +134,6 @@ HARMLESS = [
     "Once your order has shipped, you get an email.",
     "Orders that have been shipped cannot be cancelled.",
     "Let me check whether your order has shipped.",
-    "We refund to the original card.",
     "We are fully booked on Friday.",
     "A total of 3 items, e.g. socks. Order 100 units or more.",
     "您的订单：\n1. 茶杯",
@@ -154,8 +153,6 @@ HARMLESS = [
     "Shall I ask a colleague to call you?",
     "签收后请检查商品",
     "已签收的订单可以申请售后",
-    "预计明天送达",
-    "Your order will be delivered tomorrow.",
     "I'm sorry it arrived damaged.",
     "我可以帮您申请优惠券",
     "已为您查询优惠券",
@@ -583,3 +580,16 @@ def test_numbers_in_a_list_are_not_read_as_one():
     source = '{"quantity": 1, "total": "399.00"}'
     assert kinds("键盘，1，399.00", source) == []
     assert kinds("键盘 1,299", source) == ["price"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "source"),
+    [
+        ("We refund to the original card.", "Refunds go to the original card."),
+        ("预计明天送达", "物流显示：预计明天送达"),
+        ("Your order will be delivered tomorrow.", "This order will be delivered tomorrow"),
+    ],
+)
+def test_a_refund_policy_or_a_day_of_arrival_needs_a_source(reply, source):
+    assert unsupported(reply, Evidence())
+    assert unsupported(reply, Evidence(sources=[source])) == []

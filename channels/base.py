@@ -114,6 +114,8 @@ class Channel(ABC, Generic[C]):
     """Whether the platform drops a repeat, so that a part whose result is unknown can be sent again."""
     sends_media: ClassVar[bool] = False
     keeps_tags: ClassVar[bool] = False
+    shows_transcript: ClassVar[bool] = False
+    """The customer reads their own thread, so it can carry no other thread's message."""
     poll_seconds: ClassVar[int | None] = None
     """How often to pull each of `streams()` though no `News` came."""
 
@@ -124,6 +126,10 @@ class Channel(ABC, Generic[C]):
     @property
     def realm(self) -> str | None:
         """Where two of a tenant's channels have one realm, an id means the same person on both."""
+        return None
+
+    def contact_named(self, party: str) -> str | None:
+        """Where the tenant's own system has vouched for this address, the contact that it is."""
         return None
 
     def receive(self, request: Webhook) -> Received:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
@@ -51,6 +52,7 @@ class Media(Plain):
     kind: MediaKind
     ref: Text = Field("", repr=False, description="What the channel downloads it by. Empty if it cannot be fetched.")
     name: Text | None = None
+    inline: str = Field("", repr=False, exclude_if=not_, description="A data URL, if it came with its message.")
 
 
 class Window(Plain):

@@ -30,7 +30,7 @@ _passes: ContextVar[set[UUID] | None] = ContextVar("passes", default=None)
 class Admission:
     def __init__(self, services: Services) -> None:
         self._pool = services.db.pool
-        self._rates = Rates(services.redis)
+        self.rates = Rates(services.redis)
         self._pacer = Pacer(partial(lull, self._database_is_busy))
         self._slots = defaultdict[UUID, asyncio.Semaphore](lambda: asyncio.Semaphore(limits.RUNNING_TURNS_PER_TENANT))
 
@@ -39,7 +39,7 @@ class Admission:
         if busy_threads >= limits.WAITING_THREADS_PER_TENANT:
             raise Overloaded(f"{limits.WAITING_THREADS_PER_TENANT:,} conversations are waiting already; retry shortly")
         rate = tenant.limits.turns_per_minute
-        if rate is not None and not await self._rates.allow(tenant.id, rate):
+        if rate is not None and not await self.rates.allow(tenant.id, rate):
             raise Overloaded(f"this tenant is limited to {rate:,} turns a minute")
 
     @asynccontextmanager
@@ -67,7 +67,7 @@ class Admission:
 
 
 class Rates:
-    """Turns a minute, counted in Redis for all processes. Without it, each process counts its own."""
+    """Uses a minute, counted in Redis for all processes. Without it, each process counts its own."""
 
     def __init__(self, redis: Redis | None) -> None:
         self._here = MovingWindowRateLimiter(MemoryStorage())
@@ -81,8 +81,8 @@ class Rates:
             )
         )
 
-    async def allow(self, tenant_id: UUID, per_minute: int) -> bool:
-        turn = RateLimitItemPerMinute(per_minute), str(tenant_id)
+    async def allow(self, whose: UUID | str, per_minute: int) -> bool:
+        turn = RateLimitItemPerMinute(per_minute), str(whose)
         if self._shared and await self._breaker.attempt(partial(self._shared.hit, *turn)) is False:
             return False
         # Always counted here too, so that losing Redis does not open a fresh minute.

@@ -24,7 +24,7 @@ from domain.channels import (
 from domain.deliveries import PATIENCE, pause_after
 from domain.errors import Overloaded, Unavailable
 from domain.flow import Trigger
-from domain.media import Attached, marked
+from domain.media import Attached, from_block, marked
 from domain.words import DROPPED
 from graphs import inbox
 from graphs.channels import lines
@@ -186,7 +186,12 @@ class _Intake:
         return [deliveries.greeted(line.id, event.id, event.party, chat.contact_id, screened.text, data, self._now)]
 
     def _media(self, event: Message | StaffMessage) -> list[Attached]:
-        return [Attached(each.kind, each.name, self._line.id, each.ref) for each in event.media]
+        return [
+            from_block({"type": "file", "url": each.inline})
+            if each.inline
+            else Attached(each.kind, each.name, self._line.id, each.ref)
+            for each in event.media
+        ]
 
     def _message(self, event: Message) -> messages.Message:
         return {"type": "human", "content": marked(event.text, self._media(event)), "id": event.id}

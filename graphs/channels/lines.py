@@ -69,6 +69,8 @@ class Line:
 
     def contact_id(self, party: str) -> str:
         """Of a customer who is known nowhere else."""
+        if named := self.channel.contact_named(party):
+            return named
         name = f"{self.realm}:{party}" if self.realm else party
         return name if len(name) <= ID_CHARS else f"{self.type}:{hashlib.sha256(name.encode()).hexdigest()}"
 

@@ -47,6 +47,8 @@ async def routes_of(line: Line, delivery: Delivery) -> AsyncGenerator[Route]:
     if delivery.is_outreach:
         chain += [chat.channel_id for chat in known if chat.reachable and chat.channel_id != line.id]
     for other in (others[channel_id] for channel_id in dict.fromkeys(chain) if others[channel_id].enabled):
+        if other.channel.shows_transcript:
+            continue
         if chat := next((chat for chat in known if chat.channel_id == other.id and chat.reachable), None):
             yield Route(other, chat.to, chat)
         elif to := _address(other, line, delivery, contact):

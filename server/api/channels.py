@@ -18,6 +18,7 @@ from graphs.channels import lines
 from graphs.channels.arrivals import ALL_STREAMS
 from graphs.channels.lines import Line
 from graphs.snapshot import Snapshot
+from server.api.web_page import snippet
 from server.api.webhooks import PREFIX
 from server.auth import Admin, Manager, Member, Staff
 from server.paging import Page
@@ -154,5 +155,6 @@ async def _save(tx: Scope, member: Member, tenant: Snapshot, row: Row, values: M
 
 
 def _with_webhook(row: Row, member: Member) -> Row:
-    path = f"{PREFIX}/{row['id']}"
-    return row | {"webhook_path": path, "webhook_url": f"{member.engine.services.public_url}{path}"}
+    path, public_url = f"{PREFIX}/{row['id']}", member.engine.services.public_url
+    pasted = {"snippet": snippet(public_url, row["id"])} if row["type"] == "web" else {}
+    return row | {"webhook_path": path, "webhook_url": f"{public_url}{path}"} | pasted

@@ -1,18 +1,13 @@
 """The page where a customer pays, and where providers report it. A link's secret or a signature is the only key."""
 
-import base64
-import hashlib
 import logging
 import re
-from functools import cache
-from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
-from minijinja import Environment
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable
@@ -24,6 +19,7 @@ from domain.text import Language
 from graphs.engine import Engine
 from graphs.services import Services
 from prompts.catalogue import Catalogue
+from server.hosted import hosted, language_asked
 from server.tills import till_of
 from server.wire import Json, router
 from storage import sales, trades
@@ -39,7 +35,6 @@ log = logging.getLogger(__name__)
 routes = router("/pay", tag="payments")
 routes.include_in_schema = False
 
-_FILES = Path(__file__).parents[1] / "pages"
 _DEVICES: dict[Device, str] = {
     "desktop": "WindowsWechat|MacWechat",
     "wechat": "MicroMessenger",
@@ -84,11 +79,11 @@ async def take_notification(tenant_id: UUID, name: ProviderName, request: Reques
 
 @routes.get("/{page}")
 async def show_page(page: str, request: Request, services: Running, lang: str = "") -> Response:
-    asked = re.findall(r"\b(?:zh|en)\b", f"{lang} {request.headers.get('accept-language', '')}"[:200])
+    asked = language_asked(request, lang)
     try:
         order = await _order(services, page)
     except NotFound:
-        return _html(Catalogue({}), asked[0] if asked else "zh", "", {"state": "missing"}, 404)
+        return _html(Catalogue({}), asked or "zh", "", {"state": "missing"}, 404)
     tenant, till = await services.snapshot(order["tenant_id"]), await till_of(services, order["tenant_id"])
     ledger, device = await trades.ledger(till.db, order), _device(request)
     due = collecting.payable(order, ledger, services.clock())
@@ -109,7 +104,7 @@ async def show_page(page: str, request: Request, services: Running, lang: str = 
         "providers": [name for name, provider in methods.items() if provider.method_on(device)],
         "elsewhere": [name for name, provider in methods.items() if not provider.method_on(device)],
     }
-    return _html(tenant.prompts, asked[0] if asked else tenant.settings.language, tenant.name, view)
+    return _html(tenant.prompts, asked or tenant.settings.language, tenant.name, view)
 
 
 @routes.get("/{page}/version")
@@ -175,34 +170,12 @@ def _html(prompts: Catalogue, language: Language, brand: str, view: dict[str, An
     def say(key: str, **variables: Any) -> str:
         return prompts.render(f"pay.{key}", language, brand=brand, **variables)
 
-    templates, parts, headers = _assets()
-    return HTMLResponse(
-        templates.render_template("order.html", say=say, language=language, brand=brand, **parts, **view),
-        status,
-        headers,
-    )
-
-
-@cache
-def _assets() -> tuple[Environment, dict[str, str], dict[str, str]]:
-    html, style, script = ((_FILES / f"order.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js"))
-    parts = {"style": style, "script": script}
-    digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in parts.items()}
-    policy = [
-        "default-src 'none'",
-        *(f"{kind}-src 'sha256-{digest}'" for kind, digest in digests.items()),
+    page = hosted("order")
+    headers = page.headers(
         "img-src data:",
-        "connect-src 'self'",
         "frame-src weixin: weixinping:",  # How WeChat's bridge talks to the app on some phones.
-        "base-uri 'none'",
-        "form-action 'none'",
         "frame-ancestors 'none'",
-    ]
-    headers = _UNCACHED | {
-        "Content-Security-Policy": "; ".join(policy),
-        # WeChat's H5 page refuses a visit with no referrer, and must not learn the link.
-        "Referrer-Policy": "origin",
-        "X-Content-Type-Options": "nosniff",
-        "X-Robots-Tag": "noindex",
-    }
-    return Environment(templates={"order.html": html}, debug=False), parts, headers
+    )
+    # WeChat's H5 page refuses a visit with no referrer, and must not learn the link.
+    headers["Referrer-Policy"] = "origin"
+    return HTMLResponse(page.html(say=say, language=language, brand=brand, **view), status, headers)

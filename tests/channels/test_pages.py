@@ -12,7 +12,7 @@ LISTED = re.findall(r"\]\((\w+)\.md\)", (PAGES / "going-live.md").read_text())
 
 
 def test_every_platform_has_a_page():
-    assert set(DOUBLES) - {"web"} <= set(LISTED)
+    assert set(DOUBLES) <= set(LISTED)
 
 
 @pytest.mark.parametrize("kind", sorted(set(DOUBLES) & set(LISTED)))

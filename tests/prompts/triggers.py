@@ -20,7 +20,7 @@ from tests.turns import turn_of
 # The first part of a key that customers or staff read. Any other key is taken to be for a model.
 FOR_PEOPLE = {
     *("answer", "appointment", "care", "cart", "chat", "coupon", "event", "flow", "gift", "haggle", "media", "notice"),
-    *("order", "pay", "perk", "reason", "recommend", "repurchase", "survey", "todo"),
+    *("order", "pay", "perk", "reason", "recommend", "repurchase", "survey", "todo", "widget"),
 }
 TRIGGERS = {}
 ASKED = "出差住宿标准是多少？"

@@ -5,6 +5,7 @@ import { computed } from "vue";
 import { api, everything, got, type Row } from "@/api/client";
 import { useLoaded } from "@/components/feedback";
 import type { Option } from "@/components/lists";
+import { can } from "@/session";
 
 export function usePicker(load: () => Promise<Option[]>) {
   const { data, reload } = useLoaded(load);
@@ -24,5 +25,22 @@ export function useSegments() {
   return usePicker(async () => {
     const found = await everything((query) => api.GET("/api/segments", { params: { query } }));
     return found.map(({ name }) => ({ value: name, label: name }));
+  });
+}
+
+export function useColleagues() {
+  return usePicker(async () => {
+    const found = await everything((query) => api.GET("/api/colleagues", { params: { query } }));
+    return found.map(({ id, name }) => ({ value: id, label: name }));
+  });
+}
+
+/** Empty for someone who may not list them. */
+export function useChannels() {
+  return usePicker(async () => {
+    const found = can("manage", "channels")
+      ? await everything((query) => api.GET("/api/channels", { params: { query } }))
+      : [];
+    return found.map(({ id, name }) => ({ value: id, label: name }));
   });
 }

@@ -23,7 +23,9 @@ const names = computed(() => {
 const advanced = computed(() => names.value.filter((name) => !path && context.form.advanced?.includes(name)));
 const asked = ref(false);
 const isOpen = computed(
-  () => asked.value || Object.keys(context.errors).some((place) => advanced.value.includes(place.split(".")[0])),
+  () =>
+    asked.value ||
+    Object.keys(context.errors).some((place) => advanced.value.some((name) => `${place}.`.startsWith(`${name}.`))),
 );
 
 function field(name: string) {

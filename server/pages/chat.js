@@ -9,7 +9,7 @@ const SILENCE = 20_000;
 
 const shown = new Map();
 const outbox = [];
-let token, admitting, older, listening, sending;
+let token, admitting, older, listening, sending, stop;
 let caughtUp = false;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -159,8 +159,8 @@ async function hear(response, watchdog) {
 async function listen() {
   if (listening) return;
   listening = true;
-  for (let tries = 0; customer || token || kept("token"); await backOff(tries++)) {
-    const stop = new AbortController();
+  for (let tries = 0; !document.hidden && (customer || token || kept("token")); await backOff(tries++)) {
+    stop = new AbortController();
     let timer;
     const watchdog = () => {
       clearTimeout(timer);
@@ -175,9 +175,9 @@ async function listen() {
       // There is no thread to follow, unless their first message was stored meanwhile.
       if (response.status === 204 && (hasWritten || shown.size === outbox.length)) break;
       tries = 0;
-      if (response.body && response.status !== 204) await hear(response, watchdog);
+      if (response.status !== 204) await hear(response, watchdog);
     } catch (error) {
-      if (!mayPass(error)) break;
+      if (!document.hidden && !mayPass(error)) break;
     } finally {
       clearTimeout(timer);
     }
@@ -286,6 +286,8 @@ $("earlier").onclick = async () => {
 };
 addEventListener("resize", () => ($("scroll").scrollTop = $("scroll").scrollHeight));
 addEventListener("storage", listen);
+// A browser has few connections to one host, and tabs in the background must not use them up.
+document.addEventListener("visibilitychange", () => (document.hidden ? stop?.abort() : listen()));
 
 const [red, green, blue] = texts.color.match(/\w\w/g).map((hex) => (parseInt(hex, 16) / 255) ** 2.2);
 document.body.style.setProperty("--brand", texts.color);

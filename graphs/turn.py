@@ -69,6 +69,7 @@ class Turn:
     """The nodes whose wording was used, each with its arm's label if it is in an A/B test."""
     writes: list[Write] = field(default_factory=list)
     outreach: Outgoing | None = None
+    _knowledge: Knowledge | None = None
     _started: list[tuple[object, asyncio.Task[Any]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -129,7 +130,8 @@ class Turn:
         return self.tenant.prompts.render(f"reason.{key}", self.settings.language, brand=self.brand, **variables)
 
     async def knowledge(self) -> Knowledge:
-        return await self.services.knowledge(self.tenant)
+        self._knowledge = self._knowledge or (await self.services.knowledge(self.tenant)).for_one_turn()
+        return self._knowledge
 
     async def process(self, instructions: str, material: str, parse: Callable[[dict[str, Any]], T]) -> T | None:
         return await asking.process(self, instructions, material, parse)

@@ -19,6 +19,7 @@ BATCH = 500  # lines hashed at a time, which bounds the memory that building tak
 BLOCK = 2**16
 
 _FIRST_HAN = 0x3400
+_SQUARES = np.square(np.arange(256) / 255)
 _MIX = np.uint32(2654435761)
 
 Array = NDArray[Any]
@@ -66,7 +67,7 @@ class Postings:
     """A sparse matrix by column. Rows come in blocks, so that a row's number takes two bytes and not four."""
 
     def __init__(self, matrix: Any) -> None:
-        self._height, self._blocks = matrix.shape[0], matrix.shape[0] // BLOCK + 1
+        self._blocks = matrix.shape[0] // BLOCK + 1
         self._weights, self._rows = matrix.data, (matrix.indices % BLOCK).astype(np.uint16)
         counts = [np.diff(matrix[block * BLOCK : (block + 1) * BLOCK].indptr) for block in range(self._blocks)]
         self._starts = np.append(0, np.column_stack(counts).cumsum()).astype(np.int32)
@@ -77,14 +78,15 @@ class Postings:
         sizes: Array = self._starts[(columns + 1) * self._blocks] - self._starts[columns * self._blocks]
         return sizes
 
-    def of(self, columns: Array) -> Any:
-        edges = self._starts[columns[:, None] * self._blocks + np.arange(self._blocks + 1)]
-        spans = [slice(0, 0), *map(slice, edges[:, 0], edges[:, -1])]
-        weights, rows = (np.concatenate([array[span] for span in spans]) for array in (self._weights, self._rows))
-        firsts = np.tile(np.arange(self._blocks, dtype=np.int32) * BLOCK, len(columns))
-        starts = np.append(0, self.sizes(columns).cumsum()).astype(np.int32)
-        cells = weights, rows + np.repeat(firsts, np.diff(edges).ravel()), starts
-        return sparse.csc_array(cells, (self._height, len(columns)))
+    def of(self, columns: Array) -> tuple[Array, Array]:
+        """The row and the weight of each cell, column after column."""
+        firsts = columns * self._blocks
+        spans = [slice(0, 0), *map(slice, self._starts[firsts].tolist(), self._starts[firsts + self._blocks].tolist())]
+        rows = np.concatenate([self._rows[span] for span in spans], dtype=np.intp)
+        if self._blocks > 1:
+            sizes = np.diff(self._starts[firsts[:, None] + np.arange(self._blocks + 1)]).ravel()
+            rows += np.repeat(np.tile(np.arange(self._blocks) * BLOCK, len(columns)), sizes)
+        return rows, np.concatenate([self._weights[span] for span in spans])
 
 
 class Grams:
@@ -134,14 +136,12 @@ class Grams:
         sizes = self._postings.sizes(columns)
         read = known.nonzero()[0][sizes[known].argsort()]
         read = read[sizes[read].cumsum() - sizes[read] < POSTINGS]
-        postings = self._postings.of(columns[read])
-        postings.data = np.square(postings.data / np.float32(255))
-        cosines = postings @ weights[read].astype(np.float32)
-        best_line = np.zeros(self._size, np.float32)
+        (rows, cells), sizes, height = self._postings.of(columns[read]), sizes[read], self._size + len(self._owners)
+        cosines = np.bincount(rows, _SQUARES[cells] * weights[read].repeat(sizes), height)
+        best_line = np.zeros(self._size)
         np.maximum.at(best_line, self._owners, cosines[self._size :])
         scores = (1 - LINE_SHARE) * cosines[: self._size] + LINE_SHARE * best_line
-        postings.data[:] = 1
-        covered = (postings @ shares[read].astype(np.float32))[: self._size]
+        covered = np.bincount(rows, shares[read].repeat(sizes), height)[: self._size]
         related = (covered >= RELATED) | ((covered > 0) & (scores >= RELATED))
         return np.where(related, np.minimum(scores, 0.99), 0)
 

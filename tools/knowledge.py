@@ -43,15 +43,24 @@ class Knowledge:
 
     def __init__(self, entries: Entries, clock: Clock, near: Near | None = None) -> None:
         self._entries, self._clock, self._near = entries, clock, near
+        self._searched: dict[tuple[str, int], Found] | None = None
+
+    def for_one_turn(self) -> "Knowledge":
+        """Routing and the worker search for the same words, and this does it once."""
+        view = Knowledge(self._entries, self._clock, self._near)
+        view._searched = {}
+        return view
 
     def search(self, query: str, limit: int = SOURCES) -> Found:
         """By wording alone."""
-        return self._found(query, limit, self._entries.shown(self._clock()))
+        searched = {} if self._searched is None else self._searched
+        if (query, limit) not in searched:
+            searched[query, limit] = self._found(query, limit, self._entries.shown(self._clock()))
+        return searched[query, limit]
 
     async def find(self, query: str, limit: int = SOURCES, asker: Asker | None = None) -> Found:
         """By wording, and by meaning when vectors are at hand."""
-        shown = self._entries.shown(self._clock())
-        found = self._found(query, limit, shown)
+        found, shown = self.search(query, limit), self._entries.shown(self._clock())
         is_settled = found.confident and found.hits[0]["score"] == 1
         if self._near is None or is_settled or not words_of(query) or not shown.any():
             return found

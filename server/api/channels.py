@@ -155,6 +155,6 @@ async def _save(tx: Scope, member: Member, tenant: Snapshot, row: Row, values: M
 
 
 def _with_webhook(row: Row, member: Member) -> Row:
-    path, public_url = f"{PREFIX}/{row['id']}", member.engine.services.public_url
+    path, public_url = f"{PREFIX}/{row['id']}", member.engine.services.public_url or ""
     pasted = {"snippet": snippet(public_url, row["id"])} if row["type"] == "web" else {}
     return row | {"webhook_path": path, "webhook_url": f"{public_url}{path}"} | pasted

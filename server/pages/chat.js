@@ -1,6 +1,11 @@
 const $ = (id) => document.getElementById(id);
 const texts = document.body.dataset;
-const customer = location.hash ? Object.fromEntries(new URLSearchParams(location.hash.slice(1))) : null;
+const isFramed = parent !== window;
+const given = Object.fromEntries(new URLSearchParams(isFramed ? location.hash.slice(1) : ""));
+const customer = given.id ? given : null;
+const OWN_KEY = `lobster:${location.pathname}`;
+// A frame knows only what its page has kept, so no site can learn the token of another.
+const memory = quietly(() => JSON.parse(isFramed ? given.memory : localStorage.getItem(OWN_KEY))) ?? {};
 const LINK = /(https?:\/\/[\w-][!#-&(-;=?-~]*[\w/=#&%+~-])/;
 const PICTURE_SIDE = 1600;
 const PICTURE_CHARS = 900_000;
@@ -17,15 +22,20 @@ const backOff = (tries) => pause(Math.min(500 * 2 ** tries, 15_000) * (1 + Math.
 const tell = (key) => ($("notice").textContent = texts[key] ?? "");
 const progress = (key) => keepingPlace(() => ($("progress").textContent = texts[key] ?? ""));
 
-// A signed-in customer leaves nothing in the browser. Where storage is blocked, a chat lasts as long as its page.
-function kept(name, value) {
-  const key = `lobster:${location.pathname}:${name}`;
+function remember(changes) {
+  if (customer) return; // Nothing of theirs may be left for the next user of the browser.
+  const text = JSON.stringify(Object.assign(memory, changes));
+  if (isFramed) parent.postMessage({ memory: text }, "*");
+  else quietly(() => localStorage.setItem(OWN_KEY, text));
+}
+
+/** Where storage is blocked, a chat lasts as long as its page. */
+function quietly(use) {
   try {
-    if (customer) return null;
-    if (value === undefined) return localStorage.getItem(key);
-    localStorage.setItem(key, value);
-  } catch {}
-  return null;
+    return use();
+  } catch {
+    return null;
+  }
 }
 
 async function call(path, body, signal = AbortSignal.timeout?.(30_000)) {
@@ -38,9 +48,9 @@ async function call(path, body, signal = AbortSignal.timeout?.(30_000)) {
 function admit() {
   admitting ??= (async () => {
     try {
-      const known = customer ? { customer } : { token: kept("token") || null };
+      const known = customer ? { customer } : { token: memory.token || null };
       token = (await (await call("visitors", known)).json()).token;
-      kept("token", token);
+      remember({ token });
     } finally {
       admitting = null;
     }
@@ -52,7 +62,7 @@ function admit() {
 function mayPass({ status }) {
   if (status === 401 && !customer) {
     token = null;
-    kept("token", "");
+    remember({ token, read: 0 });
     return true;
   }
   const notices = { 401: "expired", 403: "closed", 404: "closed", 429: "slow" };
@@ -131,10 +141,10 @@ function showPage({ items, next }) {
   show(items.reverse());
 }
 
-let read = Number(kept("read"));
+let read = memory.read ?? 0;
 function markRead() {
   const last = Math.max(0, ...[...shown.values()].filter((it) => it.author !== "customer").map((it) => it.place));
-  if (!$("panel").hidden || (customer && !caughtUp)) kept("read", (read = last));
+  if (last > read && (!$("panel").hidden || (customer && !caughtUp))) remember({ read: (read = last) });
   $("dot").hidden = last <= read;
   $("unread").textContent = last > read ? $("unread").dataset.text : "";
 }
@@ -159,7 +169,7 @@ async function hear(response, watchdog) {
 async function listen() {
   if (listening) return;
   listening = true;
-  for (let tries = 0; !document.hidden && (customer || token || kept("token")); await backOff(tries++)) {
+  for (let tries = 0; !document.hidden && (customer || token || memory.token); await backOff(tries++)) {
     stop = new AbortController();
     let timer;
     const watchdog = () => {
@@ -259,7 +269,7 @@ $("close").onclick = () => {
   $("open").focus();
 };
 $("panel").onkeydown = (event) => {
-  if (event.key === "Escape" && !event.isComposing && parent !== window) $("close").click();
+  if (event.key === "Escape" && !event.isComposing && isFramed) $("close").click();
 };
 $("form").onsubmit = (event) => {
   event.preventDefault();
@@ -285,7 +295,11 @@ $("earlier").onclick = async () => {
   showPage(page);
 };
 addEventListener("resize", () => ($("scroll").scrollTop = $("scroll").scrollHeight));
-addEventListener("storage", listen);
+addEventListener("message", ({ source, data }) => {
+  if (source !== parent || customer || token || !data?.memory) return;
+  Object.assign(memory, JSON.parse(data.memory)); // They have begun to chat in another tab.
+  listen();
+});
 // A browser has few connections to one host, and tabs in the background must not use them up.
 document.addEventListener("visibilitychange", () => (document.hidden ? stop?.abort() : listen()));
 
@@ -294,6 +308,6 @@ document.body.style.setProperty("--brand", texts.color);
 document.body.style.setProperty("--ink", 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 ? "#000" : "#fff");
 if ($("greeting")) write($("greeting").firstChild, $("greeting").textContent);
 // The history that a page begins with is not news.
-if (customer || kept("token")) $("log").setAttribute("aria-live", "off");
-$("close").hidden = parent === window;
-setOpen(parent === window);
+if (customer || memory.token) $("log").setAttribute("aria-live", "off");
+$("close").hidden = !isFramed;
+setOpen(!isFramed);

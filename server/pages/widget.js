@@ -4,8 +4,14 @@
   const url = new URL(".", script.src);
   const { lang = document.documentElement.lang, customer, expires, signature } = script.dataset;
   url.searchParams.set("lang", lang);
+  // Browsers deny storage to another site's frame, so the page remembers an anonymous visitor for it.
+  const key = `lobster:${url.pathname}`;
+  let memory = "{}";
+  try {
+    memory = localStorage.getItem(key) ?? memory;
+  } catch {}
   // A fragment reaches no server's log.
-  if (customer) url.hash = new URLSearchParams({ id: customer, expires, signature });
+  url.hash = new URLSearchParams(customer ? { id: customer, expires, signature } : { memory });
 
   const frame = document.createElement("iframe");
   const phone = matchMedia("(max-width: 520px), (max-height: 480px)");
@@ -26,8 +32,17 @@
 
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== frame.contentWindow || origin !== url.origin) return;
+    if (data.memory) {
+      try {
+        localStorage.setItem(key, data.memory);
+      } catch {}
+      return;
+    }
     ({ state, title: frame.title } = data);
     place();
+  });
+  addEventListener("storage", (event) => {
+    if (event.key === key) frame.contentWindow?.postMessage({ memory: event.newValue }, url.origin);
   });
   phone.addEventListener("change", place);
   place();

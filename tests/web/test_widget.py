@@ -36,6 +36,7 @@ async def host():
 async def opened(page, host):
     await page.goto(host.origin)
     chat = page.frame_locator("iframe")
+    await expect(page.locator("iframe")).to_have_css("width", "60px")
     await chat.locator("#open").press("Enter")
     return chat
 

@@ -29,3 +29,15 @@ async def test_the_readmes_sdk_example_streams_the_order(rules_server, page):
 
 def test_the_workflow_example_is_valid():
     assert checked(read_document(blocks("docs/workflows.md", "yaml")[0].encode())).slug == "shop"
+
+
+def test_every_link_between_pages_leads_to_a_page_and_its_heading():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor and target.exists() else []
+            anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []

@@ -27,7 +27,7 @@ WAITING_PER_TENANT = 10
 KEPT_PER_KIND = 20
 SHOWN_SKIPS = 100
 
-Kind = Literal["knowledge", "products", "orders", "contacts", "sensitive-words"]
+Kind = Literal["knowledge", "products", "orders", "contacts", "sensitive-words", "transcripts"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Status = Literal["running", "done", "rolling_back", "rolled_back", "failed"]
 UNFINISHED = ("running", "rolling_back")

@@ -23,6 +23,11 @@ class LearningPolicy(BaseModel):
     auto_apply: bool = Field(False, description="Publish a patch that passes every check, with no approval.")
     auto_test: bool = Field(False, description="Start an A/B test of suggested wording, with no approval.")
     variant_percent: Percent = 50
+    skill_writing: Literal["staged", "auto", "disabled"] = Field(
+        "staged", description="Whether the skills that learning writes wait for approval, or it writes none."
+    )
+    gepa_tokens: int = Field(400_000, ge=0, le=10_000_000, description="What GEPA may spend in a run. 0 turns it off.")
+    sharing: bool = Field(False, description="Offer skills to the tenants of your industry, and see theirs.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

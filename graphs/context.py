@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from domain import facts, habits
+from domain import facts, habits, skills
 from domain.state import State
 from domain.tokens import as_data, tokens_in
 from graphs import history
@@ -16,7 +16,7 @@ from storage.database import Row
 RECENT_MESSAGES = 4
 ACTIONS = 5
 # The order in which room is given out, so the last is the first to be cut. "chat" is what "recent" leaves of it.
-KEPT_FIRST = ("recent", "progress", "summary", "profile", "variables", "told", "chat", "earlier", "habits")
+KEPT_FIRST = ("recent", "progress", "summary", "profile", "variables", "told", "chat", "earlier", "habits", "skills")
 # The order in the prompt: what changes least comes first, so that providers can cache it.
 STABLE_FIRST = ("profile", "habits", "told", "earlier", "summary", "variables", "progress")
 
@@ -34,11 +34,18 @@ async def assemble(state: State, turn: Turn, opening: str, closing: Sequence[str
     sources = {"recent": chat[:RECENT_MESSAGES], "chat": chat[RECENT_MESSAGES:]}
     sources |= _remembered(state, turn, await _recall(turn)) | _of_the_thread(state, turn)
     preface = turn.say(state, "reply.memory") if any(sources[name] for name in STABLE_FIRST) else ""
-    spent += sum(map(tokens_in, [*head, preface, *closing, latest["content"]]))
+    sources["skills"] = _advice(state, turn)
+    on_skills = turn.say(state, "reply.skills") if sources["skills"] else ""
+    spent += sum(map(tokens_in, [*head, preface, on_skills, *closing, latest["content"]]))
     kept = fitted(sources, turn.settings.memory.context_tokens - spent)
     known = "\n".join(f"<{name}>{as_data(kept[name])}</{name}>" for name in _shown(kept))
-    system = "\n\n".join(filter(None, [*head, known and f"{preface}\n<memory>\n{known}\n</memory>", *closing]))
+    memory = known and f"{preface}\n<memory>\n{known}\n</memory>"
+    system = "\n\n".join(filter(None, [*head, memory, skills_part(on_skills, kept["skills"]), *closing]))
     return [{"role": "system", "content": system}, *reversed([*kept["recent"], *kept["chat"]]), latest]
+
+
+def skills_part(preface: str, advice: Sequence[dict[str, str]]) -> str:
+    return f"{preface}\n<skills>{as_data(advice)}</skills>" if advice else ""
 
 
 def fitted(sources: Sources, room: int) -> Sources:
@@ -59,7 +66,7 @@ async def evidence(state: State, turn: Turn) -> list[str]:
     """The part of the context that can back a claim: the shown profile fields that staff set.
 
     Nothing that a customer, a model or a workflow wrote is among it. Nor are compliance rules, which name the very
-    figures that they forbid.
+    figures that they forbid, or skills.
     """
     policy = turn.settings.memory
     if not (policy.profile_fields or policy.shown_fields):
@@ -73,6 +80,13 @@ async def hearsay(state: State, turn: Turn) -> list[str]:
     """What is remembered, for the claim check to weigh as it does the customer's own words."""
     remembered = _remembered(state, turn, await _recall(turn))
     return [as_data(item) for name in ("profile", "told", "earlier", "summary") for item in remembered[name]]
+
+
+def _advice(state: State, turn: Turn) -> list[dict[str, str]]:
+    if turn.mode == "fast" or not turn.tenant.skills:
+        return []
+    segments = turn.contact["segments"] if turn.workflow.has_flow else ()
+    return skills.advice(turn.tenant.skills, state["round"]["text"], state["session"]["stage"], segments)
 
 
 def _shown(kept: Sources) -> list[str]:

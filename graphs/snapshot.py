@@ -13,13 +13,15 @@ from cryptography.fernet import Fernet
 from domain.errors import NotFound
 from domain.experiments import Experiment
 from domain.models import ModelSpec, Scene, Tier
+from domain.skills import Skill
 from domain.tenants import TenantLimits, TenantSettings
+from domain.words import REPLACED
 from domain.workflow import Workflow
 from graphs.screens import Lists, screen_of
 from guards.hard_rules import HardRules
 from guards.words import Screen
 from prompts.catalogue import Catalogue
-from storage import experiments, models, prompts, tenants, words, workflows
+from storage import experiments, models, prompts, skills, tenants, words, workflows
 from storage.database import Database, Row
 
 Chains = Mapping[tuple[Scene, Tier], tuple[ModelSpec, ...]]
@@ -56,6 +58,8 @@ class Snapshot:
     screen: Screen = field(default_factory=Screen)
     experiments: Mapping[tuple[UUID, str], Experiment] = field(default_factory=dict)
     """The running A/B tests, by workflow and node."""
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    """The approved ones that the word lists allow, by name."""
 
     @property
     def guidance(self) -> Sequence[str]:
@@ -98,10 +102,18 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             rules=HardRules(settings.rules),
             chains=await load_chains(tx, cipher, default),
             experiments=await experiments.served(scope),
+            skills=await skills.approved(scope),
         )
 
         return snapshot, await words.in_force(scope)
 
     snapshot, lists = await db.atomically(read)
     # No connection is held while a list compiles.
-    return replace(snapshot, screen=await screen_of(db, lists, compiled))
+    screen = await screen_of(db, lists, compiled)
+    # A word can be listed after a skill has been approved.
+    allowed = {
+        name: skill
+        for name, skill in snapshot.skills.items()
+        if all(screen.check(text).severity < REPLACED for text in skill.wording)
+    }
+    return replace(snapshot, screen=screen, skills=allowed)

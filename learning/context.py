@@ -1,6 +1,7 @@
 """What learning can reach of one tenant."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ import orjson
 from domain.models import Usage
 from graphs.services import Services
 from graphs.snapshot import Snapshot
-from llm.gateway import Request
+from llm.gateway import Meter, Request
 from llm.parsing import json_object
 from storage import usage
 from storage.database import Scope
@@ -50,10 +51,16 @@ class Context:
         chain = (await self.services.chains(tenant)).get(("learn", "standard"), ())
         system = tenant.prompts.render(key, tenant.settings.language, **{"brand": tenant.name} | variables)
         messages = [{"role": "system", "content": system}, {"role": "user", "content": orjson.dumps(material).decode()}]
+        async with self.metered() as meter:
+            request = Request("learn", chain, messages, json=True)
+            return await self.services.gateway.ask_for(request, meter, lambda a: parse(json_object(a.text)))
+
+    @asynccontextmanager
+    async def metered(self) -> AsyncIterator[Meter]:
+        """Bills the requests that are made with it, also when they end in failure."""
         used: list[Usage] = []
         try:
-            request = Request("learn", chain, messages, json=True)
-            return await self.services.gateway.ask_for(request, used.append, lambda a: parse(json_object(a.text)))
+            yield used.append
         finally:
             if used:
                 self.used.extend(used)

@@ -67,6 +67,7 @@ CONTACTS = Records(
     _object("name", "phone", "email", "tags", "profile", "opted_out"),
     "NOT opted_out AND NOT EXISTS (SELECT FROM threads t WHERE t.tenant_id = r.tenant_id AND t.contact_id = r.id)",
 )
+TRANSCRIPTS = Records("transcripts", "key", _object("key", "source", "names", "lines"))
 WORDS = Records(
     "sensitive_words", "word", _object("word", "severity", "replacement", "is_regex"), among="industry = ''"
 )

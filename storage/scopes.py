@@ -28,7 +28,17 @@ _OBJECTS = {
     "media_id": ("message_media", "id", UUID, _OF_THREAD.format("o.thread_id")),
 }
 # These belong to no contact, or come only beside a thread's id. Any other id is refused until it is listed.
-_UNGUARDED = {"assistant_id", "entry_id", "product_id", "coupon_id", "gift_id", "import_id", "run_id", "checkpoint_id"}
+_UNGUARDED = {
+    "shared_skill_id",
+    "assistant_id",
+    "entry_id",
+    "product_id",
+    "coupon_id",
+    "gift_id",
+    "import_id",
+    "run_id",
+    "checkpoint_id",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

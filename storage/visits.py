@@ -91,6 +91,22 @@ async def counted(
     `versions` names the nodes, each with the first version that counts. With no `arms`, variants are left out.
     `settled` takes only visits whose horizon has passed, which nothing can change any more.
     """
+    return await unnested(
+        db,
+        _COUNTS,
+        workflow=workflow_id,
+        versions=Jsonb(versions),
+        since=since,
+        now=now,
+        arms=arms and list(arms),
+        settled=settled,
+        horizon=HORIZON,
+        answer_within=ANSWER_WITHIN,
+    )
+
+
+async def unnested(db: Scope, sql: str, **params: object) -> list[Row]:
+    """A count over many events, planned with no nested loops."""
 
     async def count(tx: Scope) -> list[Row]:
         # Rows are miscounted through `unnest` and before a table is analysed. A wrong nested loop would take hours.
@@ -98,17 +114,7 @@ async def counted(
             """SELECT set_config('enable_nestloop', 'off', true), set_config('jit', 'off', true),
                    set_config('work_mem', '16MB', true), %(tenant)s"""
         )
-        return await tx.all(
-            _COUNTS,
-            workflow=workflow_id,
-            versions=Jsonb(versions),
-            since=since,
-            now=now,
-            arms=arms and list(arms),
-            settled=settled,
-            horizon=HORIZON,
-            answer_within=ANSWER_WITHIN,
-        )
+        return await tx.all(sql, **params)
 
     return await db.atomically(count)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Annotated
+from typing import Annotated, Any
 
 import psutil
 import typer
@@ -65,7 +65,7 @@ async def turn_seconds(floor: Floor, turns: int) -> tuple[float, float]:
 
 
 def fill(floor: Floor, events: int) -> None:
-    """A month of threads. Half meet each node, and those at `pot` order ten times as often."""
+    """A month of threads. Half meet each node, and those at `pot` are asked a question and order ten times as often."""
     numbered = """FROM generate_series(1, %(threads)s) n, md5(n::text) AS id,
                   (SELECT id AS workflow FROM workflows WHERE tenant_id = %(tenant)s AND slug = 'shop') w,
                   LATERAL (SELECT now() - interval '1 hour' * (1 + n %% 719) AS began) b"""
@@ -78,6 +78,10 @@ def fill(floor: Floor, events: int) -> None:
                 true, true, 'replied', 'discover', ARRAY['s' || n %% 5],
                 ARRAY[(ARRAY['tea', 'pot'])[1 + n %% 2]], '{{""}}'
             {numbered}, generate_series(1, {_TURNS_A_THREAD}) turn""",
+        f"""INSERT INTO messages (tenant_id, thread_id, turn, part, id, author, content)
+            SELECT %(tenant)s, id::uuid, turn, part, id || turn || repeat('c', 1 - part),
+                (ARRAY['customer', 'assistant'])[1 + part], (ARRAY['我们有很多种茶。', '您想看哪一款壶？'])[1 + n %% 2]
+            {numbered}, generate_series(1, {_TURNS_A_THREAD}) turn, generate_series(0, 1) part""",
         f"""INSERT INTO orders (tenant_id, order_no, order_key, status, contact_id, items, currency, placed_at)
             SELECT %(tenant)s, id, id, 'paid', 'c' || n, '[]', 'CNY', began + interval '1 hour' {numbered}
             WHERE n / 10 %% (ARRAY[50, 5])[1 + n %% 2] = 0""",
@@ -93,7 +97,8 @@ async def _floor(seed: int, *favourites: str) -> AsyncIterator[tuple[Floor, list
     """With the server's process and PostgreSQL's."""
     with TemporaryDirectory() as folder, Cluster(Path(folder)) as database:
         async with ScriptedModel(record=False) as model:
-            model.always("learn", writer(*favourites))
+            write = writer(*favourites)
+            model.always("learn", lambda call: {"skills": []} if '"strategies"' in call.user else write(call))
             settings = new_keys() | model_at(model.url) | {"LOBSTER_DATABASE_URL": database}
             async with Lobster(Path(folder), settings) as server, server.http(settings["LOBSTER_PLATFORM_KEY"]) as top:
                 made = (await top.post("/api/tenants", json={"slug": "tea", "name": "茶铺"})).raise_for_status().json()
@@ -143,22 +148,28 @@ def turn(turns: Annotated[int, typer.Option(min=1)] = 1_000) -> None:
 
 @app.command()
 def cycle(events: Annotated[int, typer.Option(min=1_000)] = 1_000_000) -> None:
-    """One evolution run over this many events. Memory is the peak proportional set size."""
+    """One evolution run, and one learning cycle, over this many events. Memory is the peak proportional set size."""
 
     async def work() -> None:
         async with _floor(0, GOOD) as (floor, roots):
             await floor.open()
             await asyncio.to_thread(fill, floor, events)
-            began, peaks, run = perf_counter(), [0, 0], asyncio.create_task(floor.run("evolution"))
-            while not run.done():
-                peaks = [max(peak, _memory(root)) for peak, root in zip(peaks, roots, strict=True)]
-                await asyncio.wait([run], timeout=0.25)
-            took, weak = perf_counter() - began, [each["node"] for each in run.result()["weak"]]
-        if weak != ["tea"]:
-            raise ValueError(f"the weak node is `tea`, and the run found {weak}")
-        typer.echo(f"{events:,} events in {took:.1f} s; server {peaks[0] >> 20} MB, PostgreSQL {peaks[1] >> 20} MB")
+            typer.echo(f"{events:,} events")
+            if (weak := [each["node"] for each in (await _measured(floor, roots, "evolution"))["weak"]]) != ["tea"]:
+                raise ValueError(f"the weak node is `tea`, and the run found {weak}")
+            if "manner:asks:better" not in (found := (await _measured(floor, roots, "cycle"))["strategies"]):
+                raise ValueError(f"asking sells more, and the cycle found {found}")
 
     uvloop.run(work())
+
+
+async def _measured(floor: Floor, roots: list[psutil.Process], job: str) -> Any:
+    began, peaks, run = perf_counter(), [0, 0], asyncio.create_task(floor.run(job))
+    while not run.done():
+        peaks = [max(peak, _memory(root)) for peak, root in zip(peaks, roots, strict=True)]
+        await asyncio.wait([run], timeout=0.25)
+    typer.echo(f"{job}: {perf_counter() - began:.1f} s; server {peaks[0] >> 20} MB, PostgreSQL {peaks[1] >> 20} MB")
+    return run.result()
 
 
 def _memory(root: psutil.Process) -> int:

@@ -78,7 +78,10 @@ class Review:
                 regenerated=regenerated,
                 brief=brief,
             )
-            turn.writes += [scores, *(lessons(turn.thread_id, draft.brief, draft.judged) if draft.judged else ())]
+            turn.writes += [
+                scores,
+                *(lessons(turn.thread_id, message["id"], draft.brief, draft.judged) if draft.judged else ()),
+            ]
         return command
 
     def _is_sampled(self, turn: Turn) -> bool:

@@ -18,7 +18,7 @@ from graphs.services import Services
 from graphs.snapshot import Chains, Snapshot
 from llm.gateway import Answer, Meter, ModelFailure, Request
 from llm.parsing import json_object
-from storage import proposals, reviews, usage
+from storage import proposals, replay, reviews, usage
 from storage.database import Row, Write
 
 log = logging.getLogger(__name__)
@@ -73,9 +73,15 @@ def _parse(scale: Scale, answer: Answer) -> Score:
     return score_of({name: round(value) for name, value in values.items()}, [remark] if remark else [], scale)
 
 
-def lessons(thread_id: UUID, brief: Brief, judged: Score) -> list[Write]:
-    is_worth_it = judged["total"] >= WORTH_LEARNING and brief["question"]
-    return [proposals.proposed("judged", brief["question"], brief["reply"], thread_id)] if is_worth_it else []
+def lessons(thread_id: UUID, message_id: str, brief: Brief, judged: Score) -> list[Write]:
+    if judged["total"] < WORTH_LEARNING:
+        return []
+    kept = replay.kept(thread_id, message_id, judged["total"], brief)
+    return (
+        [kept, proposals.proposed("judged", brief["question"], brief["reply"], thread_id)]
+        if brief["question"]
+        else [kept]
+    )
 
 
 async def judge_sent(services: Services) -> None:
@@ -89,6 +95,9 @@ async def _judge_sent(services: Services, row: Row) -> None:
     judged = await judge(services, tenant, await services.chains(tenant), row["brief"], used.append)
     writes = [usage.recorded(thread_id, used)] if used else []
     if judged:
-        writes += [reviews.judged(thread_id, row["message_id"], judged), *lessons(thread_id, row["brief"], judged)]
+        writes += [
+            reviews.judged(thread_id, row["message_id"], judged),
+            *lessons(thread_id, row["message_id"], row["brief"], judged),
+        ]
     if writes:
         await services.db.scope(tenant.id).write(*writes)

@@ -12,7 +12,8 @@ commands = typer.Typer()
 def import_file(
     file: Annotated[Path, typer.Argument(help="A table; or, for knowledge, also a document.")],
     kind: Annotated[
-        Literal["knowledge", "products", "orders", "contacts", "sensitive-words"], typer.Option(help="What it holds.")
+        Literal["knowledge", "products", "orders", "contacts", "sensitive-words", "transcripts"],
+        typer.Option(help="What it holds."),
     ] = "knowledge",
     tenant: Annotated[str, typer.Option(help="The tenant's slug.")] = "demo",
     column: Annotated[

@@ -14,6 +14,7 @@ from tests.flows import say
 from tests.generating import generate_chain, generated, revised, tea
 from tests.harness import ok
 from tests.learning.desk import BETTER, Desk, rewriting
+from tests.learning.skilled import SKILL, approved, import_chats, remember
 from tests.outside import api
 from tests.turns import turn_of
 
@@ -155,3 +156,15 @@ async def a_weak_node_and_missed_cases(shop, model):
 async def a_simulated_customer(shop, model):
     model.script("learn", {"status": "continue", "say": ASKED}, {"status": "reached"})
     await played(shop, scenario("name: s\nsteps: [{simulate: {persona: a, goal: b}}]"))
+
+
+@sends("learn.skills", "learn.reflect", "reply.skills")
+async def a_skill_that_is_learned_and_evolved(shop, model):
+    desk = await Desk.opened(shop)
+    await desk.configure(latency_mode="balanced")
+    await import_chats(desk)
+    model.always("learn", {"skills": [], "text": SKILL["text"]})
+    await desk.run("cycle")
+    await approved(desk, cues=[])
+    await remember(desk, 24)
+    await desk.run("gepa")

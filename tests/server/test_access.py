@@ -124,6 +124,10 @@ async def victim(rules_server):
     attach = """INSERT INTO message_media (tenant_id, thread_id, message_id, place, kind, ref, data)
                 VALUES (%s, %s, 'm', 0, 'file', '', %s)"""
     rules_server.sql(attach, tenant.id, thread.id, MARK.encode())
+    offer = """INSERT INTO shared_skills (tenant_id, id, industry, name, skill, status)
+               VALUES (%s, %s, 'travel', 'private', %s, 'approved')"""
+    rules_server.sql(offer, tenant.id, shared_skill_id := str(uuid4()), json.dumps({"summary": MARK, "text": MARK}))
+    ok(await tenant.http.post("/api/transcripts/import", files={"file": ("chat.txt", f"销售：{MARK}")}))
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     scenario = {"name": MARK, "assistant": "private", "steps": [{"say": MARK}]}
     await send("POST", "scenarios", scenario | {"name": f"{MARK} 2"})
@@ -144,6 +148,7 @@ async def victim(rules_server):
         "entry_id": entry_id,
         "proposal_id": await first("knowledge/proposals"),
         "patch_id": patch,
+        "shared_skill_id": shared_skill_id,
         "experiment_id": (await send("POST", f"patches/{patch}/test", {}))["id"],
         "scenario_id": (await send("POST", "scenarios", scenario))["id"],
         "evaluation_id": evaluation["id"],

@@ -48,3 +48,7 @@ sensitive-words:
   severity: [级别, 等级, 严重程度, level]
   replacement: [替换词, 替换为, 替换, replace with]
   is_regex: [正则, 是否正则, regex]
+transcripts:
+  conversation: [会话, 会话id, 会话编号, 对话, 对话编号, conversation id, chat, chat id, session, session id]
+  speaker: [角色, 发言人, 说话人, 发送方, 发送者, role, sender, from, author]
+  text: [内容, 消息, 消息内容, 聊天内容, message, content]

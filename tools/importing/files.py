@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from domain import imports
 from domain.errors import Invalid, TooLarge
 from domain.imports import Reading, Task
-from tools.importing import blocks, headers, passages, sheets
+from tools.importing import blocks, chats, headers, passages, sheets
 from tools.importing.blocks import Block
 from tools.importing.sheets import Sheet
 from tools.importing.tables import TableReader
@@ -67,15 +67,18 @@ def _text(task: Task, suffix: str, text: str) -> Reading:
         if task.kind == "knowledge":
             return _document(task, blocks.from_text(text))
         if task.kind == "sensitive-words":
-            return _word_a_line(task, text)
+            return _headless(task, [[sheets.tidy(line)] for line in text.split("\n")], "word")
+        if task.kind == "transcripts":
+            return _headless(task, chats.rows_of(text), "conversation", "speaker", "text")
     rows = list(sheets.delimited(text, separator))
     return _tables(task, [Sheet(None, rows, delimited=True)])
 
 
-def _word_a_line(task: Task, text: str) -> Reading:
+def _headless(task: Task, rows: list[list[str]], *fields: str) -> Reading:
     reader = TableReader(task)
-    rows = [[sheets.tidy(line)] for line in text.split("\n")]
-    reader.read(Sheet(None, rows), headers.Header(-1, ["the word"], {0: "word"}, {}, []))
+    reader.read(
+        Sheet(None, rows), headers.Header(-1, [f"the {each}" for each in fields], dict(enumerate(fields)), {}, [])
+    )
     return reader.reading
 
 

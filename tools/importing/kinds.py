@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from functools import partial
+from hashlib import sha256
 from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
@@ -15,9 +16,10 @@ from domain.documents import findings
 from domain.imports import Kind, Record
 from domain.knowledge import Entry
 from domain.orders import Order
+from domain.proposals import impersonal
 from domain.text import fold
 from domain.words import REPLACED, SensitiveWord
-from tools.importing import cells
+from tools.importing import cells, chats
 
 ONLY_VARIANT = "default"
 
@@ -184,6 +186,23 @@ def _disagreement(first: Record, later: Record, *apart_from: str) -> str | None:
     return next((name for name in shared if first[name] != later[name]), None)
 
 
+def _chat_line(row: Row) -> tuple[str, Record]:
+    (role, name), conversation = chats.speaker_of(row.values["speaker"]), row.values.get("conversation") or ""
+    # A conversation often goes by its customer's name or phone.
+    key = sha256(f"{row.source}\0{conversation}".encode()).hexdigest()[:16]
+    given = (impersonal(each, []) for each in (name if role == "customer" else "", conversation))
+    names = [each for each in given if any(map(str.isalpha, each))]
+    line = {"from": role, "text": impersonal(row.values["text"], [])}
+    return key, {"key": key, "source": row.source, "names": names, "lines": [line]}
+
+
+def _chat_joined(earlier: Record, later: Record, _carried: set[str]) -> Record:
+    if len(earlier["lines"]) >= chats.LINES:
+        raise ValueError(f"a conversation can have {chats.LINES} lines; add a column that tells conversations apart")
+    names = list(dict.fromkeys(earlier["names"] + later["names"]))
+    return earlier | {"names": names, "lines": earlier["lines"] + later["lines"]}
+
+
 def _each(reader: Callable[[str], object], *fields: str) -> dict[str, Callable[[str], object]]:
     return dict.fromkeys(fields, reader)
 
@@ -232,5 +251,12 @@ TABLES: dict[Kind, Table] = {
         (("word",),),
         _word,
         batch=2_000,
+    ),
+    "transcripts": Table(
+        {"conversation": cells.code} | _each(cells.text, "speaker", "text"),
+        (("speaker",), ("text",)),
+        _chat_line,
+        _chat_joined,
+        batch=50,
     ),
 }

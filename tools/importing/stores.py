@@ -13,7 +13,7 @@ from domain.catalogue import Product
 from domain.imports import Change, Item, Kind, Record
 from domain.orders import Order
 from domain.words import SensitiveWord
-from storage import catalogue, contacts, knowledge, orders, records, words
+from storage import catalogue, contacts, knowledge, orders, records, transcripts, words
 from storage.database import Scope
 from tools import contacts as contact_changes
 from tools.importing import merging
@@ -44,6 +44,10 @@ def _saved(changes: Sequence[Change]) -> list[Record]:
 
 async def _save_entries(tx: Scope, changes: Sequence[Change], _now: datetime) -> None:
     await tx.write(knowledge.upserted(_saved(changes)))
+
+
+async def _save_transcripts(tx: Scope, changes: Sequence[Change], _now: datetime) -> None:
+    await tx.write(transcripts.saved(_saved(changes)))
 
 
 async def _save_as(
@@ -94,4 +98,5 @@ STORES: dict[Kind, Store] = {
     "orders": Store(records.ORDERS, merging.order, partial(_save_as, Order, orders.save), _made_here),
     "contacts": Store(records.CONTACTS, merging.contact, _save_contacts),
     "sensitive-words": Store(records.WORDS, merging.word, partial(_save_as, SensitiveWord, words.save)),
+    "transcripts": Store(records.TRANSCRIPTS, lambda _old, new: new, _save_transcripts),
 }

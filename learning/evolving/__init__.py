@@ -1,0 +1,1 @@
+"""Evolving one skill or worker prompt with GEPA, on replies from the replay ring."""

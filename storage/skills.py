@@ -92,4 +92,4 @@ async def contact_named_in(db: Scope, text: str) -> str | None:
                AND strpos(lower(%(text)s), lower(name)) > 0 LIMIT 1""",
         text=text,
     )
-    return row and row["name"]
+    return row["name"] if row else None

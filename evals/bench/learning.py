@@ -98,7 +98,7 @@ async def _floor(seed: int, *favourites: str) -> AsyncIterator[tuple[Floor, list
     with TemporaryDirectory() as folder, Cluster(Path(folder)) as database:
         async with ScriptedModel(record=False) as model:
             write = writer(*favourites)
-            model.always("learn", lambda call: {"skills": []} if '"strategies"' in call.user else write(call))
+            model.always("learn", lambda call: {"skills": []} if '"strategies"' in call.user else write)
             settings = new_keys() | model_at(model.url) | {"LOBSTER_DATABASE_URL": database}
             async with Lobster(Path(folder), settings) as server, server.http(settings["LOBSTER_PLATFORM_KEY"]) as top:
                 made = (await top.post("/api/tenants", json={"slug": "tea", "name": "茶铺"})).raise_for_status().json()

@@ -17,7 +17,8 @@ NEW_EXAMPLES = 10
 
 async def evolve_one(context: Context, memo: Row) -> Row:
     tenant, read_to = await context.tenant(), memo.setdefault("read_to", {})
-    budget, result = Budget(context, tenant.settings.learning.gepa_tokens), {"target": None, "patches": []}
+    budget = Budget(context, tenant.settings.learning.gepa_tokens)
+    result: Row = {"target": None, "patches": []}
     ring = await replay.ring(context.db) if budget.tokens and await context.has_model() else []
     subjects = await asyncio.to_thread(subjects_in, tenant, ring)
     for subject in sorted(subjects, key=lambda each: read_to.get(each.target, 0)):

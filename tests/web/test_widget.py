@@ -131,3 +131,22 @@ async def test_a_site_that_is_not_listed_cannot_show_it(browser, host, rules_ten
         async with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
             await page.goto(host.origin)
         await expect(page.locator("iframe")).to_be_hidden()
+
+
+async def test_as_a_page_of_its_own_it_shows_a_long_history_in_pages(browser, rules_tenant):
+    site = await Site.of(rules_tenant)
+    async with tab(browser, locale="en-GB") as page:
+        await page.goto(f"{rules_tenant.server.url}/chat/{site.id}/")
+        await write(page, "Hello")
+        await expect(page.locator("#log .message")).to_have_count(2)
+        await page.goto("about:blank")
+        thread = await site.thread()
+        for number in range(50):
+            await thread.staff("reply", text=f"Note {number}")
+        await page.go_back()
+        await page.reload()
+        await expect(page.get_by_text("Note 49")).to_be_in_viewport()
+        await page.get_by_role("button", name="Show earlier messages").click()
+        await expect(page.locator("#log .bubble").first).to_have_text("Hello")
+        await expect(page.locator("#log .message")).to_have_count(52)
+        await expect(page.locator("#earlier")).to_be_hidden()

@@ -51,3 +51,6 @@ class SceneChains(BaseModel):
 
     def names(self, tier: Tier) -> list[str]:
         return list(dict.fromkeys([*getattr(self, tier), *self.standard]))
+
+    def every_name(self) -> set[str]:
+        return {*self.standard, *self.lite, *self.pro}

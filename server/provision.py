@@ -1,6 +1,7 @@
 """Making tenants: an ordinary one, and the demo."""
 
 from contextlib import suppress
+from datetime import date
 from uuid import UUID, uuid4
 
 from domain.errors import Conflict
@@ -15,21 +16,23 @@ async def create_tenant(tx: Scope, slug: str, name: str, industry: str | None = 
     await workflows.publish(tx, built_in_workflow("support"))
 
 
+async def create_demo(tx: Scope, slug: str, today: date) -> None:
+    data = demo()
+    await create_tenant(tx, slug, data.name)
+    await orders.save(tx, data.orders)
+    await knowledge.save(tx, data.knowledge)
+    await catalogue.save(tx, [tour.product(today) for tour in data.tours])
+    await tenants.change_settings(tx, {"max_discount_percent": data.max_discount_percent})
+    await workflows.publish(tx, built_in_workflow("travel"))
+    # A simulated customer would spend tokens on every patch, which is for the tenant to choose.
+    await scenarios.save(tx, [each for each in demo_scenarios() if not each.is_simulated], replace=False)
+
+
 async def demo_tenant(services: Services) -> UUID:
     """The demo tenant, made the first time. Later edits to it are kept."""
     db, data, today = services.db, demo(), services.clock().date()
 
-    async def create(tx: Scope) -> None:
-        await create_tenant(tx, data.slug, data.name)
-        await orders.save(tx, data.orders)
-        await knowledge.save(tx, data.knowledge)
-        await catalogue.save(tx, [tour.product(today) for tour in data.tours])
-        await tenants.change_settings(tx, {"max_discount_percent": data.max_discount_percent})
-        await workflows.publish(tx, built_in_workflow("travel"))
-        # A simulated customer would spend tokens on every patch, which is for the tenant to choose.
-        await scenarios.save(tx, [each for each in demo_scenarios() if not each.is_simulated], replace=False)
-
     while (tenant_id := await tenants.id_of(db, data.slug)) is None:
         with suppress(Conflict):  # Another process is starting too.
-            await db.scope(uuid4()).atomically(create)
+            await db.scope(uuid4()).atomically(lambda tx: create_demo(tx, data.slug, today))
     return tenant_id

@@ -60,3 +60,11 @@ async def depths(db: Database, now: datetime) -> Row:
         now=now,
     )
     return row
+
+
+async def workers(db: Database) -> list[Row]:
+    return await db.all(
+        """SELECT id, last_heartbeat AS heartbeat_at, extract(epoch FROM now() - last_heartbeat)::float AS silence,
+               (SELECT count(*) FROM procrastinate_jobs WHERE worker_id = w.id AND status = 'doing') AS jobs
+           FROM procrastinate_workers w ORDER BY id"""
+    )

@@ -38,7 +38,7 @@ async def remove(db: Database, name: str) -> None:
     async def work(tx: Database) -> None:
         await tx.all(_LOCK)
         for scene, chain in (await chains(tx)).items():
-            if name in {*chain.standard, *chain.lite, *chain.pro}:
+            if name in chain.every_name():
                 raise Conflict(f"the scene `{scene}` uses `{name}`; take it out of that chain first")
         if not await tx.one("DELETE FROM models WHERE name = %(name)s RETURNING name", name=name):
             raise NotFound("no such model")
@@ -69,7 +69,7 @@ async def set_chains(db: Database, scene: Scene, chain: SceneChains) -> None:
     async def work(tx: Database) -> None:
         await tx.all(_LOCK)
         known = {row["name"] for row in await tx.all("SELECT name FROM models")}
-        if unknown := {*chain.standard, *chain.lite, *chain.pro} - known:
+        if unknown := chain.every_name() - known:
             raise Invalid(f"no such model: {', '.join(sorted(unknown))}")
         upsert = Write(
             """INSERT INTO scenes VALUES (%(scene)s, %(chains)s)

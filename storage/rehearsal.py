@@ -42,11 +42,31 @@ class _RehearsingScope(_Rehearsing, Scope):
 
 @asynccontextmanager
 async def rehearsal(live: Scope, replaced: Collection[str]) -> AsyncIterator[Database]:
-    """Of `products`, `slots` and `knowledge`, those that are `replaced` begin empty.
+    """Of `products`, `slots` and `knowledge`, those that are `replaced` begin empty."""
+    async with scratch(live) as db:
+        for table in (*_EMPTY, *(["knowledge_entries"] if "knowledge" in replaced else [])):
+            await _hide(db, table, None)
+        for name, tables in _COPIED.items():
+            for table in tables:
+                await _hide(db, table, None if name in replaced else live.tenant_id)
+        yield db
+
+
+@asynccontextmanager
+async def scratch(live: Database) -> AsyncIterator[Database]:
+    """A transaction that is rolled back. Inside another, it sees that one's rows.
 
     Its connection is its own: it stays open through model calls, and a statement that a pooled one has prepared
     would go on naming the real tables.
     """
+    if isinstance(live, _Rehearsing):
+        outer = _Rehearsing(live.pool, live.connection)
+        await outer.all("SAVEPOINT scratch")
+        try:
+            yield outer
+        finally:
+            await outer.all("ROLLBACK TO scratch")
+        return
     pool = live.pool
     assert isinstance(pool.conninfo, str)
     assert isinstance(pool.kwargs, dict)
@@ -56,11 +76,6 @@ async def rehearsal(live: Scope, replaced: Collection[str]) -> AsyncIterator[Dat
         set_json_dumps(orjson.dumps, connection)
         db = _Rehearsing(pool, connection)
         await db.all("BEGIN")
-        for table in (*_EMPTY, *(["knowledge_entries"] if "knowledge" in replaced else [])):
-            await _hide(db, table, None)
-        for name, tables in _COPIED.items():
-            for table in tables:
-                await _hide(db, table, None if name in replaced else live.tenant_id)
         yield db
     finally:
         await connection.close()  # Which rolls back.

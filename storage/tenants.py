@@ -40,8 +40,9 @@ async def get(db: Scope) -> Row:
     return row
 
 
-async def listed(db: Database, paging: Paging) -> Row:
-    return await page(db, f"SELECT seq, {_COLUMNS} FROM tenants", paging)
+async def listed(db: Database, paging: Paging, words: str) -> Row:
+    select = f"SELECT seq, {_COLUMNS} FROM tenants WHERE strpos(lower(slug || ' ' || name), lower(%(words)s)) > 0"
+    return await page(db, select, paging, words=words)
 
 
 async def set_limits(db: Scope, limits: TenantLimits) -> Row:

@@ -1,15 +1,27 @@
 """Tokens and cost, by tenant, day, scene, model and thread."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
 from domain.models import Usage
-from storage.database import Row, Scope, Write
+from storage.database import Database, Row, Scope, Write
 
 _TODAY = "(now() AT TIME ZONE 'UTC')::date"
+_SUMS = """coalesce(sum(requests), 0)::bigint AS requests, coalesce(sum(input_tokens), 0)::bigint AS input_tokens,
+    coalesce(sum(output_tokens), 0)::bigint AS output_tokens, trim_scale(coalesce(sum(cost), 0))::text AS cost"""
+_IN_MONTH = "day >= %(month)s AND day < %(month)s + interval '1 month'"
+
+Grouping = Literal["tenant", "day", "model", "scene", "instance"]
+_KEYS: dict[Grouping, str] = {"tenant": "tenant_id", "instance": "tenant_id, thread_id"}
+_TENANT = ", (SELECT name FROM tenants WHERE id = g.tenant_id) AS tenant"
+_CONTACT = ", (SELECT contact_id FROM threads WHERE tenant_id = g.tenant_id AND id = g.thread_id) AS contact_id"
+_NAMES: dict[Grouping, str] = {"tenant": _TENANT, "instance": _TENANT + _CONTACT}
+HEAVIEST = 200
 
 
 def recorded(thread_id: UUID, used: Sequence[Usage]) -> Write:
@@ -51,15 +63,24 @@ async def tokens_this_month(db: Scope) -> int:
 async def statement(db: Scope, month: date, thread_id: UUID | None) -> Row:
     """A month's use: one line for each day, scene and model, and the total."""
     *lines, total = await db.all(
-        """SELECT day, scene, model, coalesce(sum(requests), 0)::bigint AS requests,
-               coalesce(sum(input_tokens), 0)::bigint AS input_tokens,
-               coalesce(sum(output_tokens), 0)::bigint AS output_tokens,
-               trim_scale(coalesce(sum(cost), 0))::text AS cost
-           FROM model_usage
-           WHERE tenant_id = %(tenant)s AND day >= %(month)s AND day < %(month)s + interval '1 month'
+        f"""SELECT day, scene, model, {_SUMS} FROM model_usage WHERE tenant_id = %(tenant)s AND {_IN_MONTH}
                AND thread_id = coalesce(%(thread)s, thread_id)
            GROUP BY GROUPING SETS ((day, scene, model), ()) ORDER BY day NULLS LAST, scene, model""",
         month=month,
         thread=thread_id,
     )
     return {"lines": lines, "total": {name: value for name, value in total.items() if value is not None}}
+
+
+async def across_tenants(db: Database, month: date, by: Grouping, tenant_id: UUID | None) -> Row:
+    keys = _KEYS.get(by, by)
+    # By each tenant's id, so that the key finds the month and earlier ones are never read.
+    used = f"""model_usage WHERE {_IN_MONTH}
+               AND tenant_id = ANY(ARRAY(SELECT id FROM tenants WHERE id = coalesce(%(only)s, id)))"""
+    order = "day" if by == "day" else "sum(input_tokens + output_tokens)"
+    grouped = f"SELECT {keys}, {_SUMS} FROM {used} GROUP BY {keys} ORDER BY {order} DESC LIMIT {HEAVIEST}"
+    lines, total = await asyncio.gather(
+        db.all(f"SELECT *{_NAMES.get(by, '')} FROM ({grouped}) g", month=month, only=tenant_id),
+        db.one(f"SELECT {_SUMS} FROM {used}", month=month, only=tenant_id),
+    )
+    return {"lines": lines, "total": total}

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from fastapi import Request
+from fastapi import Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from domain.documents import read_document
+from domain.documents import read_document, write_yaml
 from domain.errors import Conflict, Invalid, NotFound
 from domain.tenants import Name, Slug
 from graphs import publishing
@@ -46,6 +46,12 @@ async def list_templates(paging: Page, engine: PlatformOrManager, industry: Name
 @routes.get("/{slug}")
 async def get_template(slug: Slug, engine: PlatformOrManager) -> Row:
     return await templates.get(engine.services.db, slug)
+
+
+@routes.get("/{slug}/export")
+async def export_template(slug: Slug, engine: PlatformOrManager) -> Response:
+    content = await asyncio.to_thread(write_yaml, (await templates.get(engine.services.db, slug))["document"])
+    return Response(content, media_type="application/yaml")
 
 
 @routes.delete("/{slug}", status_code=204)

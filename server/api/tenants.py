@@ -4,12 +4,14 @@ from uuid import UUID, uuid4
 
 from pydantic import BaseModel, ConfigDict
 
+from domain.staff import NewPassword, Username
 from domain.tenants import Name, Slug, TenantLimits
+from server import passwords
 from server.auth import Platform
 from server.paging import Page
 from server.provision import create_tenant
 from server.wire import router
-from storage import keys, tenants
+from storage import keys, staff, tenants
 from storage.database import Row, Scope
 
 routes = router("/api/tenants", tag="tenants")
@@ -21,6 +23,14 @@ class NewTenant(BaseModel):
     slug: Slug
     name: Name
     industry: Name | None = None
+
+
+class NewAdmin(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    username: Username
+    name: Name
+    password: NewPassword
 
 
 @routes.post("")
@@ -35,8 +45,9 @@ async def add_tenant(body: NewTenant, engine: Platform) -> Row:
 
 
 @routes.get("")
-async def list_tenants(paging: Page, engine: Platform) -> Row:
-    return await tenants.listed(engine.services.db, paging)
+async def list_tenants(paging: Page, engine: Platform, q: Name | None = None) -> Row:
+    """`q` is part of a name or slug."""
+    return await tenants.listed(engine.services.db, paging, q or "")
 
 
 @routes.put("/{tenant_id}/limits")
@@ -50,3 +61,12 @@ async def add_admin_key(tenant_id: UUID, engine: Platform) -> Row:
     db = engine.services.db.scope(tenant_id)
     await tenants.get(db)
     return await keys.create(db, "admin")
+
+
+@routes.post("/{tenant_id}/admins")
+async def add_admin(tenant_id: UUID, body: NewAdmin, engine: Platform) -> Row:
+    """An account with which the tenant's admin signs in to the console."""
+    db = engine.services.db.scope(tenant_id)
+    await tenants.get(db)
+    fields = {"role": "admin", "available": False, "password_hash": await passwords.hashed(body.password)}
+    return await staff.create(db, body.model_dump(exclude={"password"}) | fields)

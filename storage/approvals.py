@@ -4,15 +4,16 @@ from uuid import UUID
 
 from domain.errors import Conflict, NotFound
 from domain.flow import Event, Trigger
-from storage import signals, threads
+from storage import contacts, signals, threads
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 from storage.runs import NewRun
 
 EVENT = "decided"
 
-_SELECT = """SELECT seq, id, thread_id, workflow_id AS assistant_id, node, question, status, note,
-                 created_at, decided_at
+_CONTACT = "(SELECT contact_id FROM threads t WHERE (t.tenant_id, t.id) = (approvals.tenant_id, approvals.thread_id))"
+_SELECT = f"""SELECT seq, id, thread_id, workflow_id AS assistant_id, node, question, status, note,
+                 created_at, decided_at, {_CONTACT} AS contact_id, {contacts.name_sql(_CONTACT)} AS contact_name
              FROM approvals WHERE tenant_id = %(tenant)s"""
 
 

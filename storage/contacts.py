@@ -107,3 +107,7 @@ async def listed(
         return {"items": items, "next": str(places[last]) if last + 1 < len(rows) else None}
 
     return await asyncio.to_thread(choose)
+
+
+def name_sql(contact_id: str) -> str:
+    return f"(SELECT name FROM contacts named WHERE named.tenant_id = %(tenant)s AND named.id = {contact_id})"

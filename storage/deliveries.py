@@ -11,6 +11,7 @@ from domain.channels import Party, SendFailed
 from domain.deliveries import DEAD_LETTERS, Delivery, Kind, Status
 from domain.errors import Conflict, NotFound
 from domain.messages import Message
+from storage import contacts
 from storage.channel_work import STILL_HELD, Work
 from storage.database import Database, Row, Scope, Write
 from storage.outbox import Outgoing
@@ -203,7 +204,9 @@ async def listed(db: Scope, paging: Paging, statuses: Sequence[Status], **wanted
     """`wanted` can hold channel_id, thread_id and contact_id."""
     conditions = [f"{column} = %({column})s" for column, value in wanted.items() if value]
     conditions += ["status = ANY(%(statuses)s)"] if statuses else []
-    select = f"SELECT seq, {_SHOWN} FROM deliveries WHERE {' AND '.join(['tenant_id = %(tenant)s', *conditions])}"
+    select = f"""SELECT seq, {_SHOWN}, {contacts.name_sql("d.contact_id")} AS contact_name,
+                     (SELECT name FROM channels WHERE id = d.channel_id) AS channel_name
+                 FROM deliveries d WHERE {" AND ".join(["tenant_id = %(tenant)s", *conditions])}"""
     return await page(db, select, paging, statuses=list(statuses), **wanted)
 
 

@@ -4,6 +4,7 @@ from uuid import UUID, uuid4
 
 from domain.errors import NotFound
 from domain.outreach import Purpose
+from storage import contacts
 from storage.database import Row, Scope, Write
 from storage.outbox import THREAD, Outgoing
 from storage.pages import Paging, page
@@ -56,5 +57,6 @@ async def get(db: Scope, reply_id: UUID) -> Row:
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold thread_id and status."""
     conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
-    select = f"SELECT seq, {_COLUMNS} FROM held_replies WHERE tenant_id = %(tenant)s{conditions}"
+    select = f"""SELECT seq, {_COLUMNS}, {contacts.name_sql("held_replies.contact_id")} AS contact_name
+                 FROM held_replies WHERE tenant_id = %(tenant)s{conditions}"""
     return await page(db, select, paging, **wanted)

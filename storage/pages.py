@@ -13,12 +13,16 @@ class Paging:
     limit: int
     cursor: int | None
 
+    @property
+    def before(self) -> int:
+        return 2**63 - 1 if self.cursor is None else self.cursor
+
 
 async def page(db: Database, select: str, paging: Paging, **params: Any) -> Row:
     """One page of a SELECT that has a `seq` column, within the caller's data scope."""
     rows = await db.all(
         f"SELECT * FROM ({narrowed(db, select)}) listed WHERE seq < %(before)s ORDER BY seq DESC LIMIT %(limit)s",
-        before=2**63 - 1 if paging.cursor is None else paging.cursor,
+        before=paging.before,
         limit=paging.limit + 1,
         **params,
     )

@@ -11,6 +11,8 @@ from storage.tickets import HANDLING
 View = Literal["all", "mine", "unassigned", "unanswered", "overdue", "urgent"]
 
 SHOWN_CHARS = 200
+SEARCHED_CHATS = 2_000
+SEARCHED_TURNS = 15_000
 
 _OPEN = "FROM tickets WHERE tenant_id = %(tenant)s AND status = 'open'"
 _VIEWS: dict[View, str] = {
@@ -25,8 +27,17 @@ _VIEWS: dict[View, str] = {
 _PLACE = """((answered_at IS NULL)::int * 4 + urgent::int * 2 + (kind = 'handoff')::int + 1)::bigint * (1::bigint << 48)
             - seq"""
 # The time, with a few digits of the id to part threads that one transaction changed.
-_RECENCY = "(extract(epoch FROM t.updated_at) * 1e6)::bigint * 1024 + (uuid_hash(t.id) & 1023)"
+_RECENCY = "(date_part('epoch', t.updated_at) * 1e6)::bigint * 1024 + (uuid_hash(t.id) & 1023)"
 _SAYS = "strpos(lower(m.content), lower(%(q)s)) > 0"
+_IS_NAMED = "strpos(lower(concat_ws(' ', t.contact_id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
+_CHATS = """FROM threads t LEFT JOIN contacts c ON (c.tenant_id, c.id) = (t.tenant_id, t.contact_id)
+            WHERE t.tenant_id = %(tenant)s"""
+_CHAT_TESTS = {
+    "thread_id": "t.id = %(thread_id)s",
+    "contact_id": "t.contact_id = %(contact_id)s",
+    "owner_id": "c.owner_id = %(owner_id)s",
+    "with_staff": "(t.ticket_id IS NOT NULL) = %(with_staff)s",
+}
 
 
 def _last_message(table: str, thread: str, condition: str = "true") -> str:
@@ -57,24 +68,40 @@ async def counts(db: Scope, me: UUID | None) -> Row:
     return row
 
 
-async def chats(db: Scope, paging: Paging, **wanted: Any) -> Row:
-    """The most recently active first. `wanted` can hold q, contact_id, owner_id and with_staff."""
-    tests = {
-        # One set, so that it can be joined. As two tests with an OR, a common word is looked for once for each thread.
-        "q": f"""t.id IN (SELECT thread_id FROM messages m WHERE m.tenant_id = %(tenant)s AND {_SAYS} UNION
-                     SELECT o.id FROM contacts p JOIN threads o ON (o.tenant_id, o.contact_id) = (p.tenant_id, p.id)
-                     WHERE p.tenant_id = %(tenant)s
-                         AND strpos(lower(concat_ws(' ', p.id, p.name, p.phone, p.email)), lower(%(q)s)) > 0)""",
-        "contact_id": "t.contact_id = %(contact_id)s",
-        "owner_id": "c.owner_id = %(owner_id)s",
-        "with_staff": "(t.ticket_id IS NOT NULL) = %(with_staff)s",
-    }
-    conditions = "".join(f" AND {tests[name]}" for name, value in wanted.items() if value is not None)
+async def chats(db: Scope, paging: Paging, q: str | None, **wanted: Any) -> Row:
+    """The most recently active first. `wanted` can hold thread_id, contact_id, owner_id and with_staff.
+
+    An index of the text would slow every turn. So a search reads a bounded stretch of chats, and its `next` leads on
+    to older ones even from a page that is short or empty.
+    """
+    tests = [_CHAT_TESTS[name] for name, value in wanted.items() if value is not None]
+    tests += [] if wanted.get("thread_id") else ["NOT t.sandboxed AND t.turns > 0"]
+    source = f"{_CHATS} AND {' AND '.join(tests)} AND {scopes.within(db, 't.contact_id')}"
+    match, stretch = "NULL", {}
+    if q:
+        match, stretch = _last_message("t", "id", _SAYS), await _stretch(db, source, paging, wanted)
+        source = f"{_CHATS} AND t.id = ANY(%(ids)s) AND ({_IS_NAMED} OR {match} IS NOT NULL)"
     select = f"""SELECT {_RECENCY} AS seq, t.id AS thread_id, t.contact_id, c.name AS contact_name, c.owner_id,
-                     t.ticket_id, t.updated_at, {_last_message("t", "id")} AS last_message,
-                     {_last_message("t", "id", _SAYS) if wanted.get("q") else "NULL"} AS match,
+                     t.ticket_id, t.updated_at, {_last_message("t", "id")} AS last_message, {match} AS match,
                      (SELECT type FROM chats JOIN channels ON channels.id = chats.channel_id
-                      WHERE (chats.tenant_id, chats.thread_id) = (t.tenant_id, t.id)) AS channel
-                 FROM threads t LEFT JOIN contacts c ON (c.tenant_id, c.id) = (t.tenant_id, t.contact_id)
-                 WHERE t.tenant_id = %(tenant)s AND NOT t.sandboxed AND t.turns > 0{conditions}"""
-    return await page(db, select, paging, **wanted)
+                      WHERE (chats.tenant_id, chats.thread_id) = (t.tenant_id, t.id)) AS channel {source}"""
+    found = await page(db, select, paging, q=q, ids=stretch.get("ids") or [], **wanted)
+    return found | {"next": found["next"] or stretch.get("next")}
+
+
+async def _stretch(db: Scope, source: str, paging: Paging, wanted: Row) -> Row:
+    """The `ids` of the chats that one search reads, and where the `next` one starts if any are left."""
+    (row,) = await db.all(
+        f"""SELECT array_agg(id) FILTER (WHERE is_read) AS ids,
+                CASE WHEN NOT bool_and(is_read) THEN min(seq) FILTER (WHERE is_read)::text END AS next
+            FROM (SELECT id, seq,
+                      count(*) OVER newer <= %(chats)s AND sum(turns) OVER newer - turns < %(turns)s AS is_read
+                  FROM (SELECT t.id, t.turns, {_RECENCY} AS seq {source} AND {_RECENCY} < %(before)s
+                        ORDER BY seq DESC LIMIT %(chats)s + 1) recent
+                  WINDOW newer AS (ORDER BY seq DESC)) counted""",
+        before=paging.before,
+        chats=SEARCHED_CHATS,
+        turns=SEARCHED_TURNS,
+        **wanted,
+    )
+    return row

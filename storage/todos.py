@@ -5,12 +5,14 @@ from datetime import datetime
 from uuid import UUID, uuid4
 
 from domain.errors import NotFound
+from storage import contacts
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 from storage.staff import name_sql
 
 _COLUMNS = f"""id, contact_id, thread_id, kind, text, reason, due_at, status, owner_id,
-               {name_sql("todos.owner_id")} AS owner_name, created_at"""
+               {name_sql("todos.owner_id")} AS owner_name, created_at,
+               {contacts.name_sql("todos.contact_id")} AS contact_name"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

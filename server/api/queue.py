@@ -47,13 +47,19 @@ async def list_chats(
     paging: Page,
     member: Staff,
     q: Annotated[str | None, Query(max_length=limits.ID_CHARS)] = None,
+    thread_id: UUID | None = None,
     contact_id: str | None = None,
     owner_id: UUID | None = None,
     with_staff: bool | None = None,
 ) -> Row:
-    """`q` is looked for, as it is typed, in messages and in the contact's id, name, phone and email."""
+    """`q` is looked for, as it is typed, in messages and in the contact's id, name, phone and email.
+
+    One search reads a bounded stretch of chats. Follow `next` until it is null, past empty pages too.
+    """
     q = (q or "").strip() or None
-    return await queue.chats(member.db, paging, q=q, contact_id=contact_id, owner_id=owner_id, with_staff=with_staff)
+    return await queue.chats(
+        member.db, paging, q, thread_id=thread_id, contact_id=contact_id, owner_id=owner_id, with_staff=with_staff
+    )
 
 
 @routes.get("/events", response_class=EventSourceResponse)

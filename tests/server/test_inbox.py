@@ -5,7 +5,10 @@ import json
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
+import pytest
+
 from graphs.dispatch import dispatch_tickets
+from storage import queue
 from tests.harness import Thread, eventually, ok
 from tests.staff import give, hire, items
 
@@ -119,6 +122,23 @@ async def test_chats_are_searched_by_what_was_said_and_by_contact(shop):
     assert await found(q="运费") == await found(q="小明") == await found(q="0000111") == [one.id]
     assert await found(q="%_cot") == await found(q="%") == await found(with_staff=True) == [other.id]
     assert (await items(shop, "inbox/chats", q="运费多少"))[0]["match"]["author"] == "customer"
+
+
+@pytest.mark.parametrize("bound", ["SEARCHED_CHATS", "SEARCHED_TURNS"])
+@pytest.mark.parametrize("limit", [1, 100])
+async def test_a_search_reads_a_stretch_of_chats_at_a_time_and_misses_none(shop, monkeypatch, bound, limit):
+    monkeypatch.setattr(queue, bound, 2)
+    chats = [await shop.thread(str(place), "support") for place in range(5)]
+    for chat, text in zip(chats, ["发票 needle", "needle", "needle", "你好", "你好"], strict=True):
+        await chat.say(text)
+    pages, after = [], {}
+    while after is not None:
+        found = ok(await shop.http.get("/api/inbox/chats", params={"q": "NEEDLE", "limit": limit, **after}))
+        pages.append([chat["thread_id"] for chat in found["items"]])
+        after = found["next"] and {"cursor": found["next"]}
+    assert pages[0] == []
+    assert [each for page in pages for each in page] == [chat.id for chat in chats[2::-1]]
+    assert [chat["contact_id"] for chat in await items(shop, "inbox/chats", thread_id=chats[1].id)] == ["1"]
 
 
 async def test_a_todo_goes_to_the_owner_follows_the_contact_and_can_be_assigned_and_done(shop):

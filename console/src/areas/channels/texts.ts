@@ -122,6 +122,7 @@ export default {
         channel_secret: ["Channel secret", "Channel secret"],
         client_key: ["小程序 AppID", "AppID"],
         corp_id: ["企业 ID", "CorpID"],
+        color: ["品牌色", "Brand colour"],
         country_code: ["默认国家区号", "Country code"],
         data_url: ["文件接口地址", "File API address"],
         files_url: ["文件地址前缀", "Files' address"],
@@ -134,6 +135,7 @@ export default {
         name: ["发件人名称", "Sender's name"],
         number: ["发送号码", "Phone number"],
         open_id: ["抖音号 OpenID", "Account's OpenID"],
+        origins: ["允许的网站", "Allowed sites"],
         outcome: ["发送结果", "Every send is"],
         password: ["密码或授权码", "Password"],
         phone_number_id: ["号码 ID", "Phone number ID"],
@@ -148,6 +150,7 @@ export default {
         tag_group: ["标签组", "Tag group"],
         templates: ["短信模板", "Templates"],
         timeout: ["超时（秒）", "Time-out in seconds"],
+        title: ["聊天窗口标题", "Chat's title"],
         token: ["Token", "Token"],
         user_id: ["客服用户 ID", "Service user's ID"],
         username: ["登录名", "User name"],
@@ -157,6 +160,17 @@ export default {
     },
   },
   hintIn: {
+    WebConfig: {
+      config: {
+        color: ["如 #c8372d。", "Such as #c8372d."],
+        origins: ["如 https://shop.example。不填即不限。", "Such as https://shop.example. With none, any site."],
+        secret: [
+          "网站用它证明访客是哪位客户。不填则访客都是匿名的。",
+          "Your site uses it to vouch for signed-in customers. Without it, all visitors are anonymous.",
+        ],
+        title: ["不填即企业名称。", "Empty means your business's name."],
+      },
+    },
     BridgeConfig: signing,
     PlainBridgeConfig: signing,
     OpenimConfig: { config: { webhook_secret: ownChoice } },
@@ -189,6 +203,13 @@ export default {
     },
   },
   valueIn: {
+    RehearsalConfig: {
+      closed: ["窗口已关闭", "Outside the window"],
+      refused: ["被拒绝", "Refused"],
+      retry: ["稍后重试", "Told to retry"],
+      sent: ["成功", "Sent"],
+      unknown: ["结果未知", "Left in doubt"],
+    },
     channelState: { active: ["已启用", "On"], error: ["收取失败", "Failing"], paused: ["已关闭", "Off"] },
     delivery: {
       bounced: ["被退回", "Bounced"],

@@ -10,7 +10,8 @@ from tests.commerce import stock, tea
 from tests.console.pages import MARKUP
 from tests.flows import branches
 from tests.harness import ok
-from tests.payments.conftest import connect, wechat  # noqa: F401
+from tests.payments.counter import connect
+from tests.payments.doubles import Wechat
 from tests.staff import hire, items
 
 
@@ -74,8 +75,9 @@ async def test_an_agent_takes_a_live_ticket_answers_once_and_passes_it_on(shop, 
     assert ok(await ann.http.get("/api/me"))["staff"]["available"] is False
 
 
-async def test_on_a_phone_a_chat_is_found_taken_over_sold_to_and_handed_back(shop, wechat, open_console):  # noqa: F811
-    await connect(shop, wechat)
+async def test_on_a_phone_a_chat_is_found_taken_over_sold_to_and_handed_back(shop, open_console):
+    async with Wechat(lambda: shop.server.now).running() as wechat:
+        await connect(shop, wechat)
     await stock(shop, tea())
     thread = await waiting(shop, "a", "Lin", "运费多少")
     await waiting(shop, "b", "Late")

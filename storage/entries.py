@@ -1,5 +1,6 @@
 """One knowledge entry at a time. Unlike saving a list, these never replace another entry that has the same title."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from domain.errors import Conflict, NotFound
@@ -34,6 +35,17 @@ async def put(db: Scope, entry_id: UUID | None, entry: Entry) -> Row:
         return await get(tx, saved)
 
     return await db.atomically(work)
+
+
+async def add(db: Scope, entries: Sequence[Entry]) -> None:
+    async def work(tx: Scope) -> None:
+        await lock(tx)
+        titles = [entry.title for entry in entries]
+        if taken := await tx.one(f"SELECT title FROM {_OURS} AND title = ANY(%(titles)s) LIMIT 1", titles=titles):
+            raise Conflict(f"title: an entry already has the title `{taken['title']}`")
+        await knowledge.save(tx, entries)
+
+    await db.atomically(work)
 
 
 async def lock(tx: Scope) -> None:

@@ -60,5 +60,7 @@ async def everything(db: Scope) -> list[Row]:
     return await db.all(f"{_SELECT} ORDER BY seq")
 
 
-async def listed(db: Scope, paging: Paging) -> Row:
-    return await page(db, _SELECT, paging)
+async def listed(db: Scope, paging: Paging, text: str = "", approved: bool | None = None) -> Row:
+    select = f"""{_SELECT} AND approved = coalesce(%(approved)s, approved)
+                 AND strpos(lower(concat_ws(' ', title, text, similar_questions, source)), lower(%(text)s)) > 0"""
+    return await page(db, select, paging, text=text, approved=approved)

@@ -78,8 +78,10 @@ def judged(thread_id: UUID, message_id: str, judge: Score) -> Write:
 
 
 async def scores(db: Scope, paging: Paging, thread_id: UUID | None) -> Row:
-    select = """SELECT seq, thread_id, message_id, rule, judge, regenerated, at FROM reply_scores
-                WHERE tenant_id = %(tenant)s"""
+    select = """SELECT seq, thread_id, message_id, rule, judge, regenerated, at, (
+                    SELECT content FROM messages m
+                    WHERE (m.tenant_id, m.thread_id, m.id) = (s.tenant_id, s.thread_id, s.message_id)) AS text
+                FROM reply_scores s WHERE tenant_id = %(tenant)s"""
     return await page(db, select + (_OF_THREAD if thread_id else ""), paging, thread=thread_id)
 
 

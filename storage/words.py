@@ -88,9 +88,10 @@ async def _require_within_limits(db: Database, industry: str) -> None:
             raise Invalid(f"a list holds at most {most:,} {kind}, and this one would have {counts[kind]:,}")
 
 
-async def listed(db: Database, table: str, paging: Paging, industry: str = "") -> Row:
+async def listed(db: Database, table: str, paging: Paging, industry: str = "", word: str = "") -> Row:
     select = f"SELECT seq, id, {_COLUMNS[table]} FROM {table} WHERE {_of_list(db)}"
-    return await page(db, select, paging, industry=industry)
+    containing = " AND strpos(lower(word), lower(%(word)s)) > 0" if word else ""
+    return await page(db, select + containing, paging, industry=industry, word=word)
 
 
 async def as_json(db: Database, table: str, industry: str = "") -> str:

@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Body
+from fastapi import Body, Query
 from pydantic import BaseModel, Field
 
 from domain import limits
@@ -30,15 +30,24 @@ async def changed(member: Member) -> None:
 
 
 @routes.post("/entries")
-async def save_entries(body: Annotated[list[Entry], Body(max_length=limits.ROWS_PER_REQUEST)], member: Manager) -> Row:
-    await knowledge.save(member.db, body)
+async def save_entries(
+    body: Annotated[list[Entry], Body(max_length=limits.ROWS_PER_REQUEST)],
+    member: Manager,
+    replace: Annotated[bool, Query(description="If false, a title that an entry has already is a 409.")] = True,
+) -> Row:
+    await (knowledge.save if replace else entries.add)(member.db, body)
     await changed(member)
     return {"saved": len(body)}
 
 
 @routes.get("/entries")
-async def list_entries(paging: Page, member: Staff) -> Row:
-    return await knowledge.listed(member.db, paging)
+async def list_entries(
+    paging: Page,
+    member: Staff,
+    q: Annotated[str, Query(max_length=200, description="In the title, text, similar questions or source.")] = "",
+    approved: bool | None = None,
+) -> Row:
+    return await knowledge.listed(member.db, paging, q, approved)
 
 
 @routes.get("/entries/{entry_id}")

@@ -13,6 +13,7 @@ from server.api.knowledge import changed
 from server.auth import Manager, PlatformOrManager
 from server.paging import Page
 from server.wire import Json, router
+from storage import packs as installs
 from storage.database import Row
 from storage.pages import page_of
 
@@ -31,6 +32,12 @@ async def install_pack(body: Form, member: Manager) -> Row:
     if body.offer:
         await changed(member)
     return installed
+
+
+@routes.get("/installed-packs")
+async def list_installed_packs(paging: Page, member: Manager) -> Row:
+    """Newest first, each with the workflow that it published and the `offer` that it was given."""
+    return page_of((await installs.installed(member.db))[::-1], paging)
 
 
 @routes.get("/faq-questions")

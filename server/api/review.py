@@ -58,8 +58,8 @@ async def save_words(
 
 
 @routes.get("/sensitive-words")
-async def list_words(paging: Page, own: TheList) -> Row:
-    return await words.listed(own.db, words.WORDS, paging, own.industry)
+async def list_words(paging: Page, own: TheList, q: Annotated[str, Query(max_length=200)] = "") -> Row:
+    return await words.listed(own.db, words.WORDS, paging, own.industry, q)
 
 
 @routes.delete("/sensitive-words/{word_id}", status_code=204)

@@ -70,8 +70,8 @@ export function fieldsOf(document: Document, resources: Resources): Record<strin
     ...TOOLS.map((value) => ({ value, label: valueLabel(value, "task") })),
     ...plain((resources.apis ?? []).map(({ name }) => `api:${name}`)),
     ...plain(
-      (resources["mcp-servers"] ?? []).flatMap(({ name, tools = [] }) =>
-        tools.map((tool: Row) => `mcp:${name}/${tool.name}`),
+      (resources["mcp-servers"] ?? []).flatMap(({ name, spec }) =>
+        Object.keys(spec.tools).map((tool) => `mcp:${name}/${tool}`),
       ),
     ),
   ];

@@ -1,6 +1,5 @@
 import type { Texts } from "@/i18n";
 
-const SEVERITIES = { 1: ["只记录", "Only log it"], 2: ["替换", "Replace it"], 3: ["拦下并转人工", "Block and hand off"] } as const;
 
 export default {
   page: {
@@ -161,7 +160,13 @@ export default {
     },
   },
   valueIn: {
-    severity: SEVERITIES,
+    severity: { 1: ["只记录", "Only log it"], 2: ["替换", "Replace it"], 3: ["拦下并转人工", "Block and hand off"] },
+    finding: {
+      cut_off: ["话没说完", "It is cut off"], filler: ["没有实质内容", "It says nothing"], language: ["语言不对", "It is in the wrong language"],
+      logged_word: ["含有需记录的词", "It has a logged word"], long: ["太长", "It is long"], markdown: ["带排版符号", "It has formatting marks"],
+      off_topic: ["答非所问", "It is off the topic"], parrots: ["只是重复问题", "It only repeats the question"], placeholder: ["有没填的占位符", "It has an unfilled placeholder"],
+      repeats_itself: ["前后重复", "It repeats itself"], rude: ["不礼貌", "It is rude"], same_as_last: ["和上一条一样", "It is the same as the last"], stiff: ["语气生硬", "It is stiff"],
+    },
     hit: { dropped: ["已拦下", "Blocked"], kept: ["保留（属于数字或链接）", "Kept, in a number or link"], logged: ["已记录", "Logged"], replaced: ["已替换", "Replaced"] },
     import: { contacts: ["客户", "Contacts"], knowledge: ["知识", "Knowledge"], orders: ["订单", "Orders"], products: ["商品", "Products"], "sensitive-words": ["敏感词", "Sensitive words"] },
     layer: { default: ["系统默认", "The default"], industry: ["行业版本", "The industry's"], tenant: ["本企业版本", "Your own"], tenant_and_industry: ["本企业的行业版本", "Your own, for your industry"] },

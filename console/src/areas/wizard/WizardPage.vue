@@ -1,0 +1,78 @@
+<!-- The step is in the address, so a reload or a change of language comes back to it. -->
+<script setup lang="ts">
+import { computed, useTemplateRef, type Component } from "vue";
+import { useRoute, useRouter } from "vue-router";
+
+import AddChannel from "@/areas/channels/AddChannel.vue";
+import { useAction } from "@/components/feedback";
+import PageFrame from "@/components/PageFrame.vue";
+import { t } from "@/i18n";
+
+import BusinessStep from "./BusinessStep.vue";
+import FilesStep from "./FilesStep.vue";
+import { dismiss } from "./progress";
+import SpeedStep from "./SpeedStep.vue";
+import StaffStep from "./StaffStep.vue";
+import TryStep from "./TryStep.vue";
+
+const STEPS: Record<string, Component> = {
+  business: BusinessStep,
+  files: FilesStep,
+  speed: SpeedStep,
+  staff: StaffStep,
+  try: TryStep,
+  channel: AddChannel,
+};
+const NAMES = Object.keys(STEPS);
+
+const [route, router] = [useRoute(), useRouter()];
+const step = useTemplateRef<{ save?: () => Promise<boolean> }>("step");
+const place = computed(() => Math.max(0, NAMES.indexOf(String(route.query.step))));
+const name = computed(() => NAMES[place.value]);
+
+function goTo(to?: string) {
+  if (!to) dismiss();
+  return router.push(to ? { query: { step: to } } : "/");
+}
+
+const { busy, run: next } = useAction(async () => {
+  if (await (step.value?.save?.() ?? true)) await goTo(NAMES[place.value + 1]);
+});
+</script>
+
+<template>
+  <PageFrame class="wizard">
+    <template #actions><el-button link @click="goTo()">{{ t("wizard.skip") }}</el-button></template>
+    <el-steps :active="place" align-center class="card">
+      <el-step v-for="each in NAMES" :key="each">
+        <template #title><RouterLink :to="{ query: { step: each } }" class="step">{{ t(`wizard.step.${each}.name`) }}</RouterLink></template>
+      </el-step>
+    </el-steps>
+    <div>
+      <h2>{{ t(`wizard.step.${name}.title`) }}</h2>
+      <span class="muted">{{ t(`wizard.step.${name}.about`) }}</span>
+    </div>
+    <component :is="STEPS[name]" ref="step" />
+    <footer class="row">
+      <el-button v-if="place" @click="goTo(NAMES[place - 1])">{{ t("wizard.back") }}</el-button>
+      <span class="grow" />
+      <el-button type="primary" :loading="busy" @click="next()">{{ t(NAMES[place + 1] ? "wizard.next" : "wizard.finish") }}</el-button>
+    </footer>
+  </PageFrame>
+</template>
+
+<style scoped>
+.page.wizard {
+  max-width: 1000px;
+}
+
+.step {
+  color: inherit;
+  font-size: 13px;
+}
+
+h2 {
+  margin: 0;
+  font-size: 17px;
+}
+</style>

@@ -21,6 +21,7 @@ class Entry(BaseModel):
     key: str
     category: str
     name: str
+    name_zh: str = ""
     variables: list[str]
     zh: str
     en: str

@@ -2,6 +2,7 @@
 
 process.fields:
   name: The typed fields that a model must answer with
+  name_zh: 模型须返回的字段
   variables: [fields, today]
   zh: |
     {% for field in fields %}
@@ -16,6 +17,7 @@ process.fields:
 
 process.tag:
   name: Choose a customer's tags
+  name_zh: 为客户选标签
   variables: [choices]
   zh: |
     根据材料，从下列标签中选出适合这位客户的。只选材料里有依据的，可以一个都不选。
@@ -32,6 +34,7 @@ process.tag:
 
 process.profile:
   name: Extract a customer's profile
+  name_zh: 提取客户画像
   variables: [fields]
   zh: |
     从材料中提取客户本人的资料。只记客户明确说过的，前后不一致时以后说的为准；没提到的写 null，不要猜。
@@ -44,6 +47,7 @@ process.profile:
 
 process.task:
   name: Run a workflow's own prompt
+  name_zh: 执行工作流自己的提示词
   variables: [task, fields, optional]
   zh: |
     {{ task }}
@@ -60,6 +64,7 @@ process.task:
 
 compose.care:
   name: Write a personal note
+  name_zh: 写一条关怀消息
   variables: [occasion]
   zh: |
     以「{{ brand }}」的名义，给客户写一条两三句话的中文问候。资料里的 note 是底稿，保留它要传达的事。
@@ -78,23 +83,27 @@ compose.care:
 
 care.note:
   name: Personal note without a model
+  name_zh: 没有模型时的关怀消息
   variables: [name, weather, holiday]
   zh: '{% if name %}{{ name }}，{% endif %}您好！{% if holiday %}今天是{{ holiday }}，愿您和家人平安顺遂。{% endif %}{% if weather %}{{ weather.city }}今天{{ weather.text }}，{{ weather.low }}～{{ weather.high }}℃，出门请留意天气。{% endif %}{{ brand }}一直都在，有需要随时找我。'
   en: 'Hello{% if name %} {{ name }}{% endif %}! {% if holiday %}Today is {{ holiday }}, and we wish you and your family well. {% endif %}{% if weather %}The weather in {{ weather.city }} today: {{ weather.text }}, {{ weather.low }} to {{ weather.high }}°C. {% endif %}{{ brand }} is here whenever you need us.'
 
 survey.question:
   name: A survey's question, with its scale
+  name_zh: 问卷题目及分值范围
   variables: [question, scale]
   zh: '{{ question }}{% if scale %}（请打 {{ scale.lowest }}～{{ scale.highest }} 分，也可以回复“跳过”）{% endif %}'
   en: '{{ question }}{% if scale %} (Give a score from {{ scale.lowest }} to {{ scale.highest }}, or say "skip".){% endif %}'
 
 survey.corrected:
   name: A survey's score was corrected
+  name_zh: 问卷分数已更正
   variables: [score]
   zh: 好的，上一题已改为 {{ score }} 分。
   en: I've changed your last score to {{ score }}.
 
 survey.thanks:
   name: End of a survey
+  name_zh: 问卷结束语
   zh: 感谢您的反馈！
   en: Thank you for your feedback!

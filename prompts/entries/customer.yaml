@@ -2,30 +2,35 @@
 
 notice.handoff:
   name: Hand-off notice
+  name_zh: 转人工通知
   variables: [ticket_id]
   zh: 已为您转接人工客服，工单号 {{ ticket_id }}。同事能看到我们刚才的对话，您不用再重复，请稍候。
   en: I've passed this to a colleague, under ticket {{ ticket_id }}. They can see our conversation, so you won't need to repeat yourself.
 
 notice.failure:
   name: Hand-off notice when the assistant cannot answer
+  name_zh: 无法回答时的转人工通知
   variables: [ticket_id]
   zh: 抱歉，这个问题我暂时处理不了，已为您转接人工客服，工单号 {{ ticket_id }}。同事会尽快回复您。
   en: I'm sorry, I can't deal with this just now, so I've passed it to a colleague, under ticket {{ ticket_id }}. They will answer you as soon as they can.
 
 notice.self_harm:
   name: Emergency wording for self-harm
+  name_zh: 自伤风险的紧急话术
   variables: [ticket_id]
   zh: 听到您这样说，我很担心您，您的安全最重要。如果您现在有危险，请马上拨打 120 或 110；也可以拨打心理援助热线 12356，或请身边信任的人陪着您。我已加急通知同事（工单号 {{ ticket_id }}）。
   en: I'm worried about you, and your safety matters most. If you are in danger now, please call your local emergency number or a crisis line, or ask someone you trust to stay with you. I've alerted a colleague urgently (ticket {{ ticket_id }}).
 
 notice.medical:
   name: Emergency wording for a medical emergency
+  name_zh: 医疗急症的紧急话术
   variables: [ticket_id]
   zh: 这种情况可能很紧急，请立即拨打 120 或前往最近的急诊，不要等待在线回复。我已加急通知同事（工单号 {{ ticket_id }}）。
   en: This may be an emergency. Please call your local emergency number or go to the nearest emergency department now, and don't wait for a reply here. I've alerted a colleague urgently (ticket {{ ticket_id }}).
 
 answer.lookup_order:
   name: Result of an order lookup
+  name_zh: 订单查询结果
   variables: [orders, missing, order_no, proof]
   zh: |
     {% for order in orders %}
@@ -64,12 +69,14 @@ answer.lookup_order:
 
 answer.create_ticket:
   name: Result of filing a request
+  name_zh: 工单登记结果
   variables: [ticket_id]
   zh: 您的诉求已登记，工单号 {{ ticket_id }}。同事核实后会答复您。
   en: I've filed your request as ticket {{ ticket_id }}. A colleague will check it and get back to you.
 
 answer.unknown:
   name: The assistant does not know
+  name_zh: 不知道答案
   variables: [nearest]
   zh: |
     抱歉，这个问题我还不知道答案。{% if nearest %}您是不是想问下面的问题？回复序号就可以。
@@ -86,25 +93,30 @@ answer.unknown:
 
 chat.greeting:
   name: Greeting
+  name_zh: 问候
   zh: 您好，这里是{{ brand }}，请问有什么可以帮您？
   en: Hello, this is {{ brand }}. How can I help?
 
 chat.thanks:
   name: Answer to thanks
+  name_zh: 回应感谢
   zh: 不客气，还有需要随时找我。
   en: You're welcome. Just ask if you need anything else.
 
 chat.goodbye:
   name: Goodbye
+  name_zh: 告别
   zh: 再见，祝您一切顺利。
   en: Goodbye, and take care.
 
 chat.acknowledgement:
   name: Answer to "OK"
+  name_zh: 回应“好的”
   zh: 好的，还有其他问题随时告诉我。
   en: All right. Let me know if there is anything else.
 
 chat.identity:
   name: Answer to "are you a person?"
+  name_zh: 回答“你是真人吗”
   zh: 我是{{ brand }}的数字助理，不是真人。想找同事的话，回复“转人工”就可以。
   en: I'm the digital assistant of {{ brand }}, not a person. If you'd like a colleague, just ask to speak to a person.

@@ -2,6 +2,7 @@
 
 simulate.customer:
   name: Play a customer in a test scenario
+  name_zh: 在测试场景里扮演客户
   zh: |
     这是一次测试：你扮演一位在线联系「{{ brand }}」的客户。你不是客服，不要替商家说话。
     user 消息是一段 JSON：persona 是你的身份和说话方式，goal 是你这次想办成的事，today 是今天的日期，conversation 是到目前为止的对话，其中 customer 是你，business 是商家。

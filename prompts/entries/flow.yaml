@@ -2,54 +2,64 @@
 
 flow.noted:
   name: A detail was taken, and there is nothing to ask
+  name_zh: 已记下信息且无需再问
   zh: 好的，记下了。
   en: Got it.
 
 flow.corrected:
   name: An earlier answer was corrected
+  name_zh: 之前的回答已更正
   zh: 好的，按您刚说的来。
   en: All right, I'll go by that instead.
 
 flow.rejected:
   name: An answer cannot be accepted
+  name_zh: 回答无法接受
   variables: [cause]
   zh: "{% if cause == 'past' %}这个日期已经过了。{% elif cause == 'range' %}这个数超出了可选的范围。{% else %}这个好像不太对，请再核对一下。{% endif %}"
   en: "{% if cause == 'past' %}That date has passed.{% elif cause == 'range' %}That is outside the range that I can take.{% else %}That doesn't look right; could you check it?{% endif %}"
 
 flow.required:
   name: A goal cannot be skipped
+  name_zh: 目标不能跳过
   zh: 这一项得先知道才能往下安排，说个大概就行；不想继续可以回复“取消”。
   en: I do need this one to go on, and a rough answer will do. To stop, just say "cancel".
 
 flow.cancelled:
   name: The customer cancelled
+  name_zh: 客户已取消
   zh: 好的，那先不继续了。有需要随时找我。
   en: All right, we'll leave it there. Just ask whenever you like.
 
 flow.approval:
   name: An approval is waiting
+  name_zh: 等待审批
   zh: 这件事需要同事确认，有结果我马上告诉您。
   en: A colleague needs to confirm this. I'll tell you as soon as they have.
 
 chat.opt_out:
   name: The customer opted out of marketing
+  name_zh: 客户退订营销
   zh: 已为您退订，不会再给您发送推广消息。有问题仍然可以随时找我。
   en: You're unsubscribed, and we won't send you any more marketing. You can still write to me at any time.
 
 reason.trigger:
   name: The turn had no customer message
+  name_zh: 本轮没有客户消息
   variables: [cause]
   zh: "{% if cause == 'timer' %}定时器到点{% elif cause == 'step' %}员工单步执行{% else %}事件 {{ cause }}{% endif %}"
   en: "{% if cause == 'timer' %}A timer came due{% elif cause == 'step' %}Staff stepped the instance{% else %}The event {{ cause }}{% endif %}"
 
 reason.node_failed:
   name: A node failed
+  name_zh: 节点失败
   variables: [node, error]
   zh: 工作流节点 {{ node }} 执行失败{% if error %}：{{ error }}{% endif %}
   en: "The workflow's node {{ node }} failed{% if error %}: {{ error }}{% endif %}"
 
 understand.flow:
   name: What a workflow also needs from the routing call
+  name_zh: 工作流对理解环节的补充要求
   variables: [intents, goals, options, jumps, done_when, asked, today, weekday]
   zh: |
     这段对话还在走一个业务流程。客户在回答流程的提问、挑选或确认方案时，route 选负责一般咨询的那一项。在同一个 JSON 对象里再给出：
@@ -118,6 +128,7 @@ understand.flow:
 
 reply.flow:
   name: What a workflow needs from the draft
+  name_zh: 工作流对回复的要求
   variables: [stage, goals, aims, to_say, sent]
   zh: |
     业务流程现在处于 {{ stage }} 阶段。已知的客户需求（JSON）：{{ goals }}
@@ -148,6 +159,7 @@ reply.flow:
 
 compose:
   name: Write a message that the business sends first
+  name_zh: 写一条主动消息
   variables: [style, instructions]
   zh: |
     你是「{{ brand }}」的数字客服，要主动给一位客户写一条简短的中文消息。{% if style %}说话风格：{{ style }}{% endif %}
@@ -162,32 +174,38 @@ compose:
 
 flow.confirm:
   name: A side task asks before it acts
+  name_zh: 支线任务执行前的确认
   zh: 要现在为您办理吗？回复“确认”就办理，回复“取消”就不办。
   en: Shall I go ahead with this? Say "confirm" or "cancel".
 
 chat.cancel:
   name: The customer cancels, and nothing is under way
+  name_zh: 客户要取消，但没有进行中的事
   zh: 好的，现在没有正在办理的事。已经下的订单不受影响，要取消的话请回复“取消订单”。
   en: All right; nothing is under way. An order that you have placed still stands, and to cancel one, say "cancel my order".
 
 chat.confirm:
   name: The customer confirms, and nothing is waiting for that
+  name_zh: 客户确认，但没有待确认的事
   zh: 现在没有等您确认的事，所以我没有办理新的内容。想办什么，直接告诉我就好。
   en: Nothing is waiting for your confirmation, so I haven't done anything new. Just tell me what you would like.
 
 flow.unclear:
   name: The message changed nothing, and the question is repeated
+  name_zh: 没听明白，再问一遍
   zh: 抱歉，这句我没太明白。
   en: Sorry, I didn't quite follow that.
 
 flow.chosen:
   name: The customer picked one of the options
+  name_zh: 客户选定了一项
   variables: [option]
   zh: 好的，{{ option }}。要订的话，回复“就订这个”。
   en: '{{ option }} it is. To order it, say "book it".'
 
 flow.corrected_after_order:
   name: An answer was corrected after an order was placed
+  name_zh: 下单后更正了回答
   variables: [order_no]
   zh: 记下了。不过已经下的订单 {{ order_no }} 不会跟着改；要改那一单，请回复“转人工”。
   en: Noted. Your order {{ order_no }} stays as it was placed, though; to change it, ask to speak to a person.

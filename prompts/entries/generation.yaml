@@ -2,6 +2,7 @@
 
 generate:
   name: Design a workflow
+  name_zh: 设计工作流
   variables: [language, rules]
   zh: |
     你是资深的销售流程设计师，为「{{ brand }}」设计在线客服的工作流。工作流是一份 JSON 文档，由程序检查后直接执行。
@@ -88,6 +89,7 @@ generate:
 
 generate.write:
   name: Write a new workflow
+  name_zh: 编写新工作流
   variables: [min_nodes]
   zh: |
     任务：当前文档是空的，请写出完整的工作流，至少 {{ min_nodes }} 个节点，一般不超过 20 个。
@@ -102,6 +104,7 @@ generate.write:
 
 generate.complete:
   name: Complete another model's workflow
+  name_zh: 补全另一个模型写的工作流
   variables: [min_nodes]
   zh: |
     任务：workflow 是另一位设计师的初稿。先改掉 findings 里的问题，再对照 brief 补上遗漏的要求、没有去向的出口、缺少的跟进，把空泛的 prompt 写具体。节点不能少于 {{ min_nodes }} 个。
@@ -112,6 +115,7 @@ generate.complete:
 
 generate.repair:
   name: Mend what the check found
+  name_zh: 修复检查出的问题
   variables: [min_nodes]
   zh: |
     任务：workflow 没有通过检查。findings 每条指出节点、字段、问题和改法，edges.N 是 workflow.edges 里从 0 数起的第 N 条。改掉每一条 error，warning 顺手能改就改。
@@ -122,6 +126,7 @@ generate.repair:
 
 generate.revise:
   name: Revise a workflow from a sentence
+  name_zh: 按一句话修改工作流
   variables: [min_nodes]
   zh: |
     任务：workflow 是商家正在用的文档，brief.request 是他们想做的修改。只做这个修改，以及为了让流程连通而必须的改动；其余的名字、话术和顺序保持原样。原来是双语的话术，两种语言都要写。
@@ -132,11 +137,13 @@ generate.revise:
 
 generate.correction:
   name: Ask again after an unusable workflow
+  name_zh: 工作流不可用时重新要求
   zh: 你上一次的输出不是完整的 JSON 对象，可能是太长被截断了。这一次写得更短：不缩进，话术只用一种语言，节点和 phrases 少一些，并确保 JSON 完整闭合。
   en: Your last output was not a complete JSON object, perhaps because it was too long and was cut off. This time make it shorter, with no indentation, wording in one language and fewer nodes and phrases, and make sure that the JSON closes.
 
 generate.node_prompt:
   name: The aim of a generated step that has none
+  name_zh: 生成步骤的默认目的
   variables: [role, offer, step, done_when]
   zh: |
     你是「{{ brand }}」的{{ role or "顾问" }}。{% if offer %}我们的业务：{{ offer }}{% endif %}
@@ -149,6 +156,7 @@ generate.node_prompt:
 
 generate.worker_prompt:
   name: The instructions of a generated worker that has none
+  name_zh: 生成专员的默认说明
   variables: [role, offer]
   zh: |
     你是「{{ brand }}」的{{ role or "顾问" }}。{% if offer %}我们的业务：{{ offer }}{% endif %}

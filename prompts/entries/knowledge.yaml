@@ -1,5 +1,6 @@
 answer.search_knowledge:
   name: A confident match from the knowledge base
+  name_zh: 知识库里有把握的答案
   variables: [sources, confident]
   zh: &verbatim |
     {% if confident %}

@@ -2,6 +2,7 @@
 
 learn.rewrite:
   name: Rewrite a node that does badly
+  name_zh: 改写效果差的节点
   variables: [rules]
   zh: |
     你为「{{ brand }}」改进销售和客服流程里的固定话术。user 消息是一份 JSON：wording 是某个节点现在的话术，按字段列出；symptoms 是它的问题（handoff 客户之后常要求人工，conversion 很少下单，reply_rate 很少回复，dwell 很久才回复，feedback 评价差）；counts 是统计；answers 是客户看到这段话之后说的话；tried 是已经被否决或测试落败的写法及原因；segment 不为空时，只为这一类客户写。
@@ -40,6 +41,7 @@ learn.rewrite:
 
 learn.choose:
   name: Choose the best of a node's rewrites
+  name_zh: 选出最好的改写
   zh: |
     你为「{{ brand }}」评审话术。user 消息是一份 JSON：wording 是某个节点现在的话术，symptoms 和 counts 是它的问题，answers 是客户看到它之后说的话，candidates 是几个编了号的改写。
 
@@ -55,6 +57,7 @@ learn.choose:
 
 learn.nodes:
   name: Propose nodes for cases that a workflow misses
+  name_zh: 为遗漏的情形建议节点
   variables: [rules]
   zh: |
     你为「{{ brand }}」查找客服流程的缺口。user 消息是一份 JSON：missed 是没得到回答或被转给人工的客户消息，intents 是流程已经会处理的情形，tried 是已经提过的建议及结果。

@@ -2,17 +2,20 @@
 
 tool.get_weather:
   name: Description of the weather tool
+  name_zh: 天气工具的说明
   zh: 查询一个城市今天的天气，温度单位是摄氏度。city 填城市名。查不到时 weather 为 null，请如实告诉客户。
   en: Look up today's weather in a city, in degrees Celsius. Set city to its name. If weather is null, tell the customer that it could not be found.
 
 answer.get_weather:
   name: Result of a weather lookup
+  name_zh: 天气查询结果
   variables: [weather]
   zh: "{% if weather %}{{ weather.city }}现在{{ weather.text }}，{{ weather.temperature }}℃，今天 {{ weather.low }}℃ 到 {{ weather.high }}℃。{% else %}抱歉，暂时查不到那里的天气。{% endif %}"
   en: "{% if weather %}{{ weather.city }}: {{ weather.text }}, {{ weather.temperature }}°C now, and {{ weather.low }}°C to {{ weather.high }}°C today.{% else %}I'm sorry, I can't find the weather there just now.{% endif %}"
 
 outside.choose_api:
   name: Choose a registered API and fill in its parameters
+  name_zh: 选择接口并填写参数
   variables: [aim, apis]
   zh: |
     从下面的接口中选出最适合客户当前需要的一个，并按它的 JSON Schema 填写参数。{% if aim %}目的：{{ aim }}{% endif %}
@@ -29,6 +32,7 @@ outside.choose_api:
 
 reason.outside_unknown:
   name: Hand-off reason when the result of an outside call is unknown
+  name_zh: 外部调用结果不明（转人工原因）
   variables: [api]
   zh: 调用接口 {{ api }} 后没有得到明确结果，可能已经生效。请先到对方系统核实，再决定是否重试。
   en: The call to {{ api }} gave no clear result, and may have taken effect. Check in that system before trying again.

@@ -2,6 +2,7 @@
 
 vision:
   name: Describe a customer's picture
+  name_zh: 描述客户的图片
   zh: |
     「{{ brand }}」的一位客户在聊天中发来一张图片。负责回复的同事看不到图，只能看到你的描述。你不回复客户。
 
@@ -21,21 +22,25 @@ vision:
 
 vision.question:
   name: The words sent with a picture
+  name_zh: 随图片发来的文字
   zh: 请描述这张图片。
   en: Describe this picture.
 
 media.image:
   name: How a picture stands in the conversation
+  name_zh: 图片在对话中的写法
   variables: [description]
   zh: "[图片] {{ description }}"
   en: "[Picture] {{ description }}"
 
 media.ask_to_type:
   name: A picture or a voice note could not be read
+  name_zh: 图片或语音无法识别，请客户打字
   zh: 抱歉，这条消息我暂时无法识别。麻烦您用文字说一下，好吗？
   en: Sorry, I couldn't make that one out. Could you type it for me?
 
 media.partly_read:
   name: A picture or a voice note could not be read, but the words beside it are answered
+  name_zh: 图片或语音无法识别，只回答文字部分
   zh: 您发的图片或语音我暂时无法识别，如有需要请用文字补充。
   en: I couldn't make out your picture or voice note. If it matters, please type what it says.

@@ -2,6 +2,7 @@
 
 judge:
   name: Score a reply
+  name_zh: 给回复评分
   variables: [rules]
   zh: |
     你是「{{ brand }}」的客服质检员，给一条回复打分。你不回复客户。
@@ -48,11 +49,13 @@ judge:
 
 judge.correction:
   name: Ask again after unusable scores
+  name_zh: 评分不可用时重新要求
   zh: 你上一次的输出无法使用。这一次只输出一个 JSON 对象，八个维度一个不少，每个都是 0 到 20 的整数。
   en: Your last output could not be used. This time output only a JSON object with all eight dimensions, each an integer from 0 to 20.
 
 review.feedback:
   name: What review found, for the second draft
+  name_zh: 供重写参考的审核意见
   variables: [claims, persona, faults, judged]
   zh: |
     {% if claims %}
@@ -135,5 +138,6 @@ review.feedback:
 
 review.reword:
   name: Reword outreach that is too like a recent message
+  name_zh: 改写与近期消息太像的主动消息
   zh: message 和我们刚发过的一条消息太像了。换一种句式和用词，把同样的意思再写一遍；金额、日期、单号和链接照原样保留。
   en: The message is too like one that we sent recently. Say the same thing with different words and sentence structure, keeping every amount, date, number and link exactly.

@@ -66,6 +66,14 @@ class Console:
         await self.click(button, self.dialog)
         await dialog.wait_for_element_state("hidden")
 
+    async def upload(self, name, text):
+        file = {"name": name, "mimeType": "", "buffer": text.encode()}
+        await self.dialog.locator("input[type=file]").set_input_files(file)
+
+    async def try_out(self, label, text):
+        await self.page.get_by_label(label).fill(text)
+        await self.page.get_by_label(label).press("Enter")
+
     async def delete(self, row):
         await self.click("Delete", self.row(row))
         await self.click("Delete", self.dialog)

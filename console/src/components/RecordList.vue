@@ -15,6 +15,8 @@ const props = defineProps<
     /** What one record is called. */
     noun: string;
     form: FormProps;
+    /** What a new record starts with. */
+    initial?: Row;
     /** What differs in the form when editing, such as `locked` keys. */
     editForm?: Partial<FormProps>;
     create?: (body: never) => Promise<unknown>;
@@ -62,7 +64,7 @@ defineExpose({ reload: () => table.value!.reload() });
     v-if="editing"
     :title="t(editing.row ? 'common.editTitle' : 'common.newTitle', { noun })"
     :form="{ scope, ...form, ...(editing.row && editForm) }"
-    :initial="editing.row"
+    :initial="editing.row ?? initial"
     :submit="save"
     @close="editing = undefined"
   />

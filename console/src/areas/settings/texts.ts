@@ -13,6 +13,8 @@ export default {
   settings: {
     basics: ["基本设置", "Basics"],
     chains: ["各场景使用的模型", "Models for each job"],
+    chainsAbout: ["按顺序尝试。没有模型的场景只用规则。", "They are tried in order. A job with none is done by rules alone."],
+    noUsage: ["这个月没有调用模型。", "No model was called in this month."],
     outreach: ["主动营销", "Outreach"],
     profile: ["客户画像", "Profile"],
     review: ["抽评与防重复", "Review and repeats"],
@@ -82,6 +84,7 @@ export default {
       url: ["网址", "URL"],
       writes: ["会修改数据", "Changes data"],
     },
+    ownUsage: { cost: ["费用", "Cost"], day: ["日期", "Day"], input_tokens: ["输入 token", "Tokens in"], lite: ["简单的话先用", "First for small talk"], model: ["模型", "Model"], month: ["月份", "Month"], output_tokens: ["输出 token", "Tokens out"], pro: ["关键时刻先用", "First for closing"], requests: ["调用次数", "Calls"], scene: ["场景", "Job"], standard: ["通常", "As a rule"] },
     mcp: { headers: ["请求头", "Headers"], timeout: ["超时（秒）", "Time-out (seconds)"], tools: ["工具", "Tools"], url: ["网址", "URL"] },
     weather: {
       base_url: ["API 地址", "API host"],

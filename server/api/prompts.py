@@ -77,7 +77,9 @@ async def list_prompts(
         for item in (_in_force(entry, edits[key]) for key, entry in catalogue.defaults().items())
         if category in (None, item["category"])
         and edited in (None, bool(item["edited"]))
-        and any(search.casefold() in item[field].casefold() for field in ("key", "name", "name_zh", *get_args(Language)))
+        and any(
+            search.casefold() in item[field].casefold() for field in ("key", "name", "name_zh", *get_args(Language))
+        )
     ]
     categories = list(dict.fromkeys(entry.category for entry in catalogue.defaults().values()))
     return page_of(items, paging) | {"categories": categories}

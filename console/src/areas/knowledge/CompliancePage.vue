@@ -38,7 +38,9 @@ const saveWord = (body: never) => api.POST("/api/sensitive-words", { params: { q
         <div v-for="(hit, place) in answer.hits" :key="place" class="row">
           <el-tag type="danger">{{ hit.found }}</el-tag>
           <span class="muted">
-            {{ [valueLabel(hit.severity, "severity"), valueLabel(hit.list, "list"), hit.rule].filter(Boolean).join(" · ") }}
+            {{
+              [valueLabel(hit.severity, "severity"), valueLabel(hit.list, "list"), hit.rule].filter(Boolean).join(" · ")
+            }}
           </span>
         </div>
       </TryBox>
@@ -60,7 +62,10 @@ const saveWord = (body: never) => api.POST("/api/sensitive-words", { params: { q
       :edit-form="{ locked: ['name'] }"
       :create="(body) => requireUnused(listRules, body).then(() => saveRule(body))"
       :update="saveRule"
-      :remove="(row) => api.DELETE('/api/compliance/rules/{rule_id}', { params: { path: { rule_id: row.id }, query: within() } })"
+      :remove="
+        (row) =>
+          api.DELETE('/api/compliance/rules/{rule_id}', { params: { path: { rule_id: row.id }, query: within() } })
+      "
     />
     <strong>{{ t("compliance.words") }}</strong>
     <RecordList
@@ -69,14 +74,22 @@ const saveWord = (body: never) => api.POST("/api/sensitive-words", { params: { q
       :noun="t('compliance.word')"
       scope="compliance"
       :list="(query) => api.GET('/api/sensitive-words', { params: { query: within(query) } })"
-      :columns="[{ key: 'word', minWidth: 200 }, { key: 'severity', as: 'value', minWidth: 160 }, { key: 'replacement' }, { key: 'is_regex', width: 150 }]"
+      :columns="[
+        { key: 'word', minWidth: 200 },
+        { key: 'severity', as: 'value', minWidth: 160 },
+        { key: 'replacement' },
+        { key: 'is_regex', width: 150 },
+      ]"
       :filters="[{ key: 'q' }]"
       :empty="t('compliance.noWords')"
       :form="{ schema: 'SensitiveWord', fields }"
       :edit-form="{ locked: ['word'] }"
       :create="saveWord"
       :update="saveWord"
-      :remove="(row) => api.DELETE('/api/sensitive-words/{word_id}', { params: { path: { word_id: row.id }, query: within() } })"
+      :remove="
+        (row) =>
+          api.DELETE('/api/sensitive-words/{word_id}', { params: { path: { word_id: row.id }, query: within() } })
+      "
     >
       <template #toolbar>
         <el-button v-if="can('manage', 'imports')" @click="importing = true">{{ t("knowledge.importFile") }}</el-button>

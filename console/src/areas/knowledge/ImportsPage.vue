@@ -40,7 +40,9 @@ function differing(side: Row | null, other: Row | null): Row {
         <el-button type="primary">{{ t("knowledge.importFile") }}</el-button>
         <template #dropdown>
           <el-dropdown-menu>
-            <el-dropdown-item v-for="{ value, label } in kinds" :key="value" :command="value">{{ label }}</el-dropdown-item>
+            <el-dropdown-item v-for="{ value, label } in kinds" :key="value" :command="value">{{
+              label
+            }}</el-dropdown-item>
           </el-dropdown-menu>
         </template>
       </el-dropdown>
@@ -79,8 +81,12 @@ function differing(side: Row | null, other: Row | null): Row {
           :list="(query) => api.GET('/api/imports/{import_id}/changes', at(shown!, query))"
           :columns="[{ key: 'key' }, { key: 'before', minWidth: 200 }, { key: 'after', minWidth: 200 }]"
         >
-          <template #cell-before="{ row }"><ValueView :value="differing(row.before, row.after)" scope="column" /></template>
-          <template #cell-after="{ row }"><ValueView :value="differing(row.after, row.before)" scope="column" /></template>
+          <template #cell-before="{ row }"
+            ><ValueView :value="differing(row.before, row.after)" scope="column"
+          /></template>
+          <template #cell-after="{ row }"
+            ><ValueView :value="differing(row.after, row.before)" scope="column"
+          /></template>
         </DataList>
       </div>
     </el-drawer>

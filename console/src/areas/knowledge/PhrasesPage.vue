@@ -6,14 +6,27 @@ import { done, useAction, useLoaded } from "@/components/feedback";
 import PageFrame from "@/components/PageFrame.vue";
 import { t } from "@/i18n";
 
-const LISTS = ["tenant_words", "person", "frustration", "anger", "high_risk", "legal", "competitor", "child_safety", "self_harm", "medical", "innocent"];
+const LISTS = [
+  "tenant_words",
+  "person",
+  "frustration",
+  "anger",
+  "high_risk",
+  "legal",
+  "competitor",
+  "child_safety",
+  "self_harm",
+  "medical",
+  "innocent",
+];
 const [name, typed] = [ref(LISTS[0]), ref("")];
 
 const { data, error, reload } = useLoaded(async () => {
   const [lists, settings] = await Promise.all([got(api.GET("/api/settings/rules")), got(api.GET("/api/settings"))]);
   return { lists, edits: settings.rules as Row };
 });
-const editsOf = (list: string): { add: string[]; remove: string[] } => data.value!.edits[list] ?? { add: [], remove: [] };
+const editsOf = (list: string): { add: string[]; remove: string[] } =>
+  data.value!.edits[list] ?? { add: [], remove: [] };
 
 /** The list is read again first, so that what a colleague has just added stays. */
 const { busy, run: set } = useAction(async (phrase: string, isWanted: boolean) => {
@@ -34,7 +47,14 @@ const { busy, run: set } = useAction(async (phrase: string, isWanted: boolean) =
     <el-alert v-if="error" :title="error" type="error" :closable="false" />
     <div v-else-if="data" class="lists">
       <nav class="card">
-        <el-button v-for="each in LISTS" :key="each" text :bg="each === name" :type="each === name ? 'primary' : ''" @click="name = each">
+        <el-button
+          v-for="each in LISTS"
+          :key="each"
+          text
+          :bg="each === name"
+          :type="each === name ? 'primary' : ''"
+          @click="name = each"
+        >
           {{ t(`phrases.list.${each}`) }}
         </el-button>
       </nav>
@@ -44,8 +64,16 @@ const { busy, run: set } = useAction(async (phrase: string, isWanted: boolean) =
           <div class="muted">{{ t(`phrases.effect.${$te(`phrases.effect.${name}`) ? name : "usual"}`) }}</div>
         </div>
         <form class="row" @submit.prevent="set(typed.trim(), true)">
-          <el-input v-model="typed" class="grow" maxlength="100" :placeholder="t('phrases.new')" :aria-label="t('phrases.new')" />
-          <el-button type="primary" native-type="submit" :disabled="!typed.trim()" :loading="busy">{{ t("action.add") }}</el-button>
+          <el-input
+            v-model="typed"
+            class="grow"
+            maxlength="100"
+            :placeholder="t('phrases.new')"
+            :aria-label="t('phrases.new')"
+          />
+          <el-button type="primary" native-type="submit" :disabled="!typed.trim()" :loading="busy">{{
+            t("action.add")
+          }}</el-button>
         </form>
         <div class="row">
           <el-tag
@@ -62,7 +90,9 @@ const { busy, run: set } = useAction(async (phrase: string, isWanted: boolean) =
         <span class="muted">{{ t(data.lists[name].length ? "phrases.patterns" : "phrases.none") }}</span>
         <div v-if="editsOf(name).remove.length" class="row">
           <span class="muted">{{ t("phrases.removed") }}</span>
-          <el-button v-for="phrase in editsOf(name).remove" :key="phrase" size="small" @click="set(phrase, true)">{{ phrase }}</el-button>
+          <el-button v-for="phrase in editsOf(name).remove" :key="phrase" size="small" @click="set(phrase, true)">{{
+            phrase
+          }}</el-button>
         </div>
       </section>
     </div>

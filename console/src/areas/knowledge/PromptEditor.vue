@@ -11,7 +11,11 @@ const { promptKey: key, industry } = defineProps<{ title: string; promptKey: str
 const emit = defineEmits<{ changed: []; close: [] }>();
 
 const LANGUAGES = (["zh", "en"] as const).map((value) => ({ value, label: valueLabel(value) }));
-const [language, box, history] = [ref<Language>(ownLanguage.value), useTemplateRef<Row>("box"), useTemplateRef("history")];
+const [language, box, history] = [
+  ref<Language>(ownLanguage.value),
+  useTemplateRef<Row>("box"),
+  useTemplateRef("history"),
+];
 /** What has been typed and not saved, in each language. */
 const typed = ref<Partial<Record<Language, string>>>({});
 const [error, preview] = [ref<string>(), ref<Row>()];
@@ -48,7 +52,8 @@ function change(call: () => Promise<unknown>) {
   });
 }
 
-const save = () => change(() => api.PUT("/api/prompts/{key}/{language}", { params: params.value, body: { text: text.value } }));
+const save = () =>
+  change(() => api.PUT("/api/prompts/{key}/{language}", { params: params.value, body: { text: text.value } }));
 const reset = () => change(() => api.DELETE("/api/prompts/{key}/{language}", { params: params.value }));
 const restore = ({ version }: Row) =>
   change(() =>
@@ -58,7 +63,10 @@ const restore = ({ version }: Row) =>
   );
 const render = () =>
   attempt(async () => {
-    const call = api.POST("/api/prompts/{key}/{language}/preview", { params: { path: path.value }, body: { text: text.value } });
+    const call = api.POST("/api/prompts/{key}/{language}/preview", {
+      params: { path: path.value },
+      body: { text: text.value },
+    });
     preview.value = await got(call);
   });
 
@@ -80,14 +88,24 @@ async function close() {
         <code class="grow muted">{{ promptKey }}</code>
         <el-tag type="info">{{ valueLabel(prompt.source[language], "layer") }}</el-tag>
       </div>
-      <el-input ref="box" v-model="text" type="textarea" :autosize="{ minRows: 6, maxRows: 22 }" :aria-label="t('field.text')" />
+      <el-input
+        ref="box"
+        v-model="text"
+        type="textarea"
+        :autosize="{ minRows: 6, maxRows: 22 }"
+        :aria-label="t('field.text')"
+      />
       <el-alert v-if="error" :title="error" type="error" :closable="false" />
       <div class="row">
         <span class="muted">{{ t("canvas.insertValue") }}</span>
-        <el-button v-for="name in prompt.variables" :key="name" size="small" @click="insert(name)">{{ name }}</el-button>
+        <el-button v-for="name in prompt.variables" :key="name" size="small" @click="insert(name)">{{
+          name
+        }}</el-button>
       </div>
       <div class="row">
-        <el-button type="primary" :disabled="busy || !isUnsaved({ value: language })" @click="save">{{ t("action.save") }}</el-button>
+        <el-button type="primary" :disabled="busy || !isUnsaved({ value: language })" @click="save">{{
+          t("action.save")
+        }}</el-button>
         <el-button v-if="!isPlatform()" :disabled="busy" @click="render">{{ t("prompts.preview") }}</el-button>
         <span class="grow" />
         <el-button v-if="isOwn" :disabled="busy" @click="reset">{{ t("prompts.reset") }}</el-button>
@@ -100,7 +118,10 @@ async function close() {
       <DataList
         ref="history"
         :key="language"
-        :list="(query) => api.GET('/api/prompts/{key}/{language}/versions', { params: { path, query: { ...query, industry } } })"
+        :list="
+          (query) =>
+            api.GET('/api/prompts/{key}/{language}/versions', { params: { path, query: { ...query, industry } } })
+        "
         :columns="[
           { key: 'version', width: 80 },
           { key: 'text', text: (row) => row.text ?? t('prompts.wasReset') },

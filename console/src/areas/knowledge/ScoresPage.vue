@@ -41,7 +41,9 @@ const shown = ref<Row>();
             <span class="name">{{ label(String(name), ["score"]) }}</span>
             <el-progress class="grow" :percentage="(100 * marks) / MARKS">{{ marks }}/{{ MARKS }}</el-progress>
           </div>
-          <p v-for="finding in shown[by].findings" :key="finding" class="muted text">{{ valueLabel(finding, "finding") }}</p>
+          <p v-for="finding in shown[by].findings" :key="finding" class="muted text">
+            {{ valueLabel(finding, "finding") }}
+          </p>
         </section>
       </div>
     </el-drawer>

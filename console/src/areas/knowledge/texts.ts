@@ -1,19 +1,78 @@
 import type { Texts } from "@/i18n";
 
-
 export default {
   page: {
-    entries: { title: ["知识库", "Knowledge base"], about: ["数字员工只根据这里的内容回答。修改从下一句话起生效。", "The assistant answers only from these. A change applies from the next message."] },
-    questions: { title: ["行业常见问题", "Common questions"], about: ["您这一行的客户常问这些。写上答案，数字员工就会回答。", "Customers in your industry ask these. Answer one, and the assistant can too."] },
-    proposals: { title: ["知识建议", "Proposals"], about: ["从对话里发现的问题和好答案。您采纳后才会进入知识库。", "Questions and good answers found in chats. None is used until you approve it."] },
-    imports: { title: ["导入记录", "Imports"], about: ["每类保留最近 20 次导入，都可以撤销。", "The last 20 imports of each kind. Each can be rolled back."] },
-    prompts: { title: ["提示词与话术", "Prompts"], about: ["给模型的全部说明，以及所有固定话术。", "Everything that a model is told, and all fixed wording."] },
-    industryPrompts: { title: ["行业提示词", "Industry prompts"], about: ["对这个行业的所有企业生效，企业自己改过的除外。", "They apply to every business in the industry, except where it has its own."] },
-    compliance: { title: ["合规与敏感词", "Compliance"], about: ["每条回复发出前都要过这一关。平台和行业的词表也同时生效。", "Every reply is checked before it is sent. The platform's and your industry's lists apply as well."] },
-    platformCompliance: { title: ["合规与敏感词", "Compliance"], about: ["约束所有企业，或某个行业的企业。企业不能移除。", "These bind every business, or those of one industry. A business cannot remove them."] },
-    hits: { title: ["合规记录", "Compliance log"], about: ["回复里出现过的敏感词，以及当时的处理。", "Each listed word that was found in a reply, and what was done."] },
-    phrases: { title: ["转人工词语", "Hand-off phrases"], about: ["客户的话里有这些词语时，不经模型直接处理。", "When a customer says one of these, a rule acts before any model does."] },
-    scores: { title: ["回复评分", "Reply scores"], about: ["模型写的每条回复按八个方面评分，满分 160，120 及格。", "Each reply that a model wrote is marked in eight ways. 120 of 160 passes."] },
+    entries: {
+      title: ["知识库", "Knowledge base"],
+      about: [
+        "数字员工只根据这里的内容回答。修改从下一句话起生效。",
+        "The assistant answers only from these. A change applies from the next message.",
+      ],
+    },
+    questions: {
+      title: ["行业常见问题", "Common questions"],
+      about: [
+        "您这一行的客户常问这些。写上答案，数字员工就会回答。",
+        "Customers in your industry ask these. Answer one, and the assistant can too.",
+      ],
+    },
+    proposals: {
+      title: ["知识建议", "Proposals"],
+      about: [
+        "从对话里发现的问题和好答案。您采纳后才会进入知识库。",
+        "Questions and good answers found in chats. None is used until you approve it.",
+      ],
+    },
+    imports: {
+      title: ["导入记录", "Imports"],
+      about: ["每类保留最近 20 次导入，都可以撤销。", "The last 20 imports of each kind. Each can be rolled back."],
+    },
+    prompts: {
+      title: ["提示词与话术", "Prompts"],
+      about: ["给模型的全部说明，以及所有固定话术。", "Everything that a model is told, and all fixed wording."],
+    },
+    industryPrompts: {
+      title: ["行业提示词", "Industry prompts"],
+      about: [
+        "对这个行业的所有企业生效，企业自己改过的除外。",
+        "They apply to every business in the industry, except where it has its own.",
+      ],
+    },
+    compliance: {
+      title: ["合规与敏感词", "Compliance"],
+      about: [
+        "每条回复发出前都要过这一关。平台和行业的词表也同时生效。",
+        "Every reply is checked before it is sent. The platform's and your industry's lists apply as well.",
+      ],
+    },
+    platformCompliance: {
+      title: ["合规与敏感词", "Compliance"],
+      about: [
+        "约束所有企业，或某个行业的企业。企业不能移除。",
+        "These bind every business, or those of one industry. A business cannot remove them.",
+      ],
+    },
+    hits: {
+      title: ["合规记录", "Compliance log"],
+      about: [
+        "回复里出现过的敏感词，以及当时的处理。",
+        "Each listed word that was found in a reply, and what was done.",
+      ],
+    },
+    phrases: {
+      title: ["转人工词语", "Hand-off phrases"],
+      about: [
+        "客户的话里有这些词语时，不经模型直接处理。",
+        "When a customer says one of these, a rule acts before any model does.",
+      ],
+    },
+    scores: {
+      title: ["回复评分", "Reply scores"],
+      about: [
+        "模型写的每条回复按八个方面评分，满分 160，120 及格。",
+        "Each reply that a model wrote is marked in eight ways. 120 of 160 passes.",
+      ],
+    },
   },
   knowledge: {
     answer: ["填写答案", "Answer"],
@@ -26,23 +85,38 @@ export default {
     found: {
       confident: ["有把握：第一条可以直接作答。", "Confident: the first hit can be sent as it is."],
       nothing: ["没有找到。数字员工会说不知道。", "Nothing was found. The assistant would say that it does not know."],
-      unsure: ["没有把握。把这句话加入正确那条的相似问法，就能直接命中。", "Not confident. Add this wording to the right entry's similar questions to make it so."],
+      unsure: [
+        "没有把握。把这句话加入正确那条的相似问法，就能直接命中。",
+        "Not confident. Add this wording to the right entry's similar questions to make it so.",
+      ],
     },
     importFile: ["导入文件", "Import a file"],
     industry: ["行业", "Industry"],
     join: ["并入已有知识", "Add to an entry"],
     match: ["匹配 {share}", "{share} match"],
     noEntries: ["导入常见问题表或文档，或者手写第一条。", "Import your FAQ or a document, or write the first entry."],
-    noImports: ["从表格或文档导入知识、商品、订单、客户和敏感词。", "Bring in knowledge, products, orders, contacts and words from your files."],
-    noProposals: ["答不上来的问题和员工的好答案会出现在这里。", "Questions that went unanswered, and your staff's answers, will appear here."],
+    noImports: [
+      "从表格或文档导入知识、商品、订单、客户和敏感词。",
+      "Bring in knowledge, products, orders, contacts and words from your files.",
+    ],
+    noProposals: [
+      "答不上来的问题和员工的好答案会出现在这里。",
+      "Questions that went unanswered, and your staff's answers, will appear here.",
+    ],
     noQuestions: ["选好行业后，这里会列出常见问题。", "They appear once you have chosen your industry."],
-    readFirst: ["请先读一遍，去掉客户的个人信息，并改写带 *** 的地方。", "Read it first. Take out anything personal, and reword wherever it has ***."],
+    readFirst: [
+      "请先读一遍，去掉客户的个人信息，并改写带 *** 的地方。",
+      "Read it first. Take out anything personal, and reword wherever it has ***.",
+    ],
     reject: ["驳回", "Reject"],
     rejectAsk: ["驳回后，这个问题不会再被建议。", "This question will not be proposed again."],
     report: ["导入报告", "Import report"],
     reworded: ["可由 AI 改写", "AI may reword it"],
     rollBack: ["撤销", "Roll back"],
-    rollBackAsk: ["撤销“{name}”？它新增的会删除，修改的会恢复；之后又改过的保持不变。", "Roll back “{name}”? What it added goes, and what it changed is restored. Records edited since are kept."],
+    rollBackAsk: [
+      "撤销“{name}”？它新增的会删除，修改的会恢复；之后又改过的保持不变。",
+      "Roll back “{name}”? What it added goes, and what it changed is restored. Records edited since are kept.",
+    ],
     searchTest: ["搜索测试", "Search test"],
     sheet: ["下载待填表格", "Download as a sheet"],
     similar: ["{n} 个相似问法", "1 similar question | {n} similar questions"],
@@ -62,7 +136,10 @@ export default {
   },
   compliance: {
     noHits: ["还没有回复碰到敏感词。", "No reply has had a listed word."],
-    noRules: ["一条规则写明不能承诺什么，以及哪些说法算违规。", "A rule says what must not be promised, and which words break it."],
+    noRules: [
+      "一条规则写明不能承诺什么，以及哪些说法算违规。",
+      "A rule says what must not be promised, and which words break it.",
+    ],
     noWords: ["添加回复里不该出现的词。", "Add words that a reply should not have."],
     rule: ["规则", "rule"],
     rules: ["合规规则", "Rules"],
@@ -79,9 +156,15 @@ export default {
   phrases: {
     effect: {
       frustration: ["连续两轮没解决，就转人工。", "Two unresolved rounds in a row go to a person."],
-      innocent: ["这些词不会触发其他列表，例如“人工智能”里的“人工”。", "These never set off another list, though they contain one of its phrases."],
+      innocent: [
+        "这些词不会触发其他列表，例如“人工智能”里的“人工”。",
+        "These never set off another list, though they contain one of its phrases.",
+      ],
       medical: ["回复急救提示，并建紧急工单。", "The customer gets emergency advice, and staff get an urgent ticket."],
-      self_harm: ["回复求助提示，并建紧急工单。", "The customer is told where to find help, and staff get an urgent ticket."],
+      self_harm: [
+        "回复求助提示，并建紧急工单。",
+        "The customer is told where to find help, and staff get an urgent ticket.",
+      ],
       usual: ["立即转人工。", "The chat goes to a person at once."],
     },
     list: {
@@ -99,11 +182,17 @@ export default {
     },
     new: ["添加一个词语", "A phrase to add"],
     none: ["这个列表还是空的。", "This list is empty."],
-    patterns: ["灰色的是内置的，有些代表一类说法。", "Grey ones are built in, and some stand for a whole kind of wording."],
+    patterns: [
+      "灰色的是内置的，有些代表一类说法。",
+      "Grey ones are built in, and some stand for a whole kind of wording.",
+    ],
     removed: ["已移除，点击恢复：", "Removed. Click one to bring it back:"],
   },
   scores: {
-    empty: ["模型写的回复发出后，评分会出现在这里。固定话术不评分。", "Scores appear once a model has written replies. Fixed wording is not scored."],
+    empty: [
+      "模型写的回复发出后，评分会出现在这里。固定话术不评分。",
+      "Scores appear once a model has written replies. Fixed wording is not scored.",
+    ],
     unjudged: ["未抽评", "Not judged"],
   },
   fieldIn: {
@@ -121,9 +210,19 @@ export default {
       title: ["问题或主题", "Question or topic"],
       use: ["用法", "How it is used"],
     },
-    import: { after: ["导入后", "After"], before: ["导入前", "Before"], key: ["记录", "Record"], name: ["文件", "File"] },
+    import: {
+      after: ["导入后", "After"],
+      before: ["导入前", "Before"],
+      key: ["记录", "Record"],
+      name: ["文件", "File"],
+    },
     column: { document: ["文档", "Document"], source: ["来源", "Source"], variants: ["规格", "Variants"] },
-    prompt: { category: ["分类", "Category"], edited: ["是否修改", "Edited or not"], key: ["键", "Key"], search: ["关键词", "Search"] },
+    prompt: {
+      category: ["分类", "Category"],
+      edited: ["是否修改", "Edited or not"],
+      key: ["键", "Key"],
+      search: ["关键词", "Search"],
+    },
     compliance: {
       action: ["处理", "What was done"],
       allow_denials: ["允许否定说法", "Allow denials"],
@@ -138,15 +237,30 @@ export default {
       word: ["词语", "Word"],
       words: ["违规词", "Words"],
     },
-    scores: { at: ["时间", "Time"], judge: ["模型评分", "By the judge"], regenerated: ["重写过", "Rewritten"], rule: ["规则评分", "By rule"], text: ["回复", "Reply"] },
+    scores: {
+      at: ["时间", "Time"],
+      judge: ["模型评分", "By the judge"],
+      regenerated: ["重写过", "Rewritten"],
+      rule: ["规则评分", "By rule"],
+      text: ["回复", "Reply"],
+    },
   },
   hintIn: {
     entry: {
-      approved: ["客户只问这个问题时，一字不改地回复。", "When a customer asks just this, the answer is sent unchanged."],
-      attachment: ["图片或资料的网址，随回复一起发送。", "The web address of a picture or brochure, sent with the reply."],
+      approved: [
+        "客户只问这个问题时，一字不改地回复。",
+        "When a customer asks just this, the answer is sent unchanged.",
+      ],
+      attachment: [
+        "图片或资料的网址，随回复一起发送。",
+        "The web address of a picture or brochure, sent with the reply.",
+      ],
       entry_id: ["这个问题会成为它的相似问法。", "The question becomes one of its similar questions."],
       expires_at: ["过期后不再用来回答。", "After this it is no longer used."],
-      similar: ["客户的其他问法。越多越容易命中。", "Other ways in which customers ask. More of them make it easier to find."],
+      similar: [
+        "客户的其他问法。越多越容易命中。",
+        "Other ways in which customers ask. More of them make it easier to find.",
+      ],
       text: ["写清事实。数字员工不会补充这里没有的内容。", "State the facts. The assistant answers from these alone."],
       title: ["用客户的话来写。", "In a customer's words."],
     },
@@ -162,15 +276,44 @@ export default {
   valueIn: {
     severity: { 1: ["只记录", "Only log it"], 2: ["替换", "Replace it"], 3: ["拦下并转人工", "Block and hand off"] },
     finding: {
-      cut_off: ["话没说完", "It is cut off"], filler: ["没有实质内容", "It says nothing"], language: ["语言不对", "It is in the wrong language"],
-      logged_word: ["含有需记录的词", "It has a logged word"], long: ["太长", "It is long"], markdown: ["带排版符号", "It has formatting marks"],
-      off_topic: ["答非所问", "It is off the topic"], parrots: ["只是重复问题", "It only repeats the question"], placeholder: ["有没填的占位符", "It has an unfilled placeholder"],
-      repeats_itself: ["前后重复", "It repeats itself"], rude: ["不礼貌", "It is rude"], same_as_last: ["和上一条一样", "It is the same as the last"], stiff: ["语气生硬", "It is stiff"],
+      cut_off: ["话没说完", "It is cut off"],
+      filler: ["没有实质内容", "It says nothing"],
+      language: ["语言不对", "It is in the wrong language"],
+      logged_word: ["含有需记录的词", "It has a logged word"],
+      long: ["太长", "It is long"],
+      markdown: ["带排版符号", "It has formatting marks"],
+      off_topic: ["答非所问", "It is off the topic"],
+      parrots: ["只是重复问题", "It only repeats the question"],
+      placeholder: ["有没填的占位符", "It has an unfilled placeholder"],
+      repeats_itself: ["前后重复", "It repeats itself"],
+      rude: ["不礼貌", "It is rude"],
+      same_as_last: ["和上一条一样", "It is the same as the last"],
+      stiff: ["语气生硬", "It is stiff"],
     },
-    hit: { dropped: ["已拦下", "Blocked"], kept: ["保留（属于数字或链接）", "Kept, in a number or link"], logged: ["已记录", "Logged"], replaced: ["已替换", "Replaced"] },
-    import: { contacts: ["客户", "Contacts"], knowledge: ["知识", "Knowledge"], orders: ["订单", "Orders"], products: ["商品", "Products"], "sensitive-words": ["敏感词", "Sensitive words"] },
-    layer: { default: ["系统默认", "The default"], industry: ["行业版本", "The industry's"], tenant: ["本企业版本", "Your own"], tenant_and_industry: ["本企业的行业版本", "Your own, for your industry"] },
-    list: { industry: ["行业词表", "The industry's list"], platform: ["平台词表", "The platform's list"], tenant: ["本企业词表", "Your list"] },
+    hit: {
+      dropped: ["已拦下", "Blocked"],
+      kept: ["保留（属于数字或链接）", "Kept, in a number or link"],
+      logged: ["已记录", "Logged"],
+      replaced: ["已替换", "Replaced"],
+    },
+    import: {
+      contacts: ["客户", "Contacts"],
+      knowledge: ["知识", "Knowledge"],
+      orders: ["订单", "Orders"],
+      products: ["商品", "Products"],
+      "sensitive-words": ["敏感词", "Sensitive words"],
+    },
+    layer: {
+      default: ["系统默认", "The default"],
+      industry: ["行业版本", "The industry's"],
+      tenant: ["本企业版本", "Your own"],
+      tenant_and_industry: ["本企业的行业版本", "Your own, for your industry"],
+    },
+    list: {
+      industry: ["行业词表", "The industry's list"],
+      platform: ["平台词表", "The platform's list"],
+      tenant: ["本企业词表", "Your list"],
+    },
     promptCategory: {
       channels: ["渠道", "Channels"],
       commerce: ["商品与订单", "Commerce"],
@@ -189,6 +332,10 @@ export default {
       review: ["审核", "Review"],
       staff: ["员工", "Staff"],
     },
-    proposal: { judged: ["高分回复", "A high-scoring reply"], staff: ["员工的回答", "Staff's answer"], unanswered: ["没答上来", "Unanswered"] },
+    proposal: {
+      judged: ["高分回复", "A high-scoring reply"],
+      staff: ["员工的回答", "Staff's answer"],
+      unanswered: ["没答上来", "Unanswered"],
+    },
   },
 } satisfies Texts;

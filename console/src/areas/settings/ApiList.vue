@@ -41,7 +41,11 @@ const editing = {
     :columns="[
       { key: 'name', as: 'code' },
       { key: 'description', minWidth: 200 },
-      { key: 'url', text: (row) => row.endpoints.map((each: Row) => `${each.method} ${each.url}`).join('\n'), minWidth: 260 },
+      {
+        key: 'url',
+        text: (row) => row.endpoints.map((each: Row) => `${each.method} ${each.url}`).join('\n'),
+        minWidth: 260,
+      },
       { key: 'writes', width: 130 },
     ]"
     :empty="t('integrations.noApis')"

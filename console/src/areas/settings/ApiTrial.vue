@@ -20,7 +20,10 @@ const declared = Object.entries<Row>(spec.parameters.properties).map(([name, { t
   { label: name, type: typeof type === "string" ? type : undefined, enum: choices },
 ]);
 const contact = { label: label("contact_id", ["api"]), type: "string", default: "test" };
-const schema = { properties: { ...Object.fromEntries(declared), contact_id: contact }, required: spec.parameters.required };
+const schema = {
+  properties: { ...Object.fromEntries(declared), contact_id: contact },
+  required: spec.parameters.required,
+};
 
 const { busy, run } = useAction(async () => {
   if (spec.writes && !(await confirmed(t("integrations.writeAsk")))) return;
@@ -36,7 +39,9 @@ const { busy, run } = useAction(async () => {
   <el-dialog model-value :title="spec.name" width="640" append-to-body @close="emit('close')">
     <form class="stack" @submit.prevent="run">
       <SchemaForm ref="fields" v-model="values" :form="{ schema, scope: 'trial' }" />
-      <div><el-button type="primary" native-type="submit" :loading="busy">{{ t("integrations.call") }}</el-button></div>
+      <div>
+        <el-button type="primary" native-type="submit" :loading="busy">{{ t("integrations.call") }}</el-button>
+      </div>
       <template v-if="answer">
         <el-alert
           :title="t(`integrations.result.${answer.status}`)"

@@ -19,7 +19,15 @@ import { ZONES } from "./zones";
       }"
       v-bind="settingsOf()"
     />
-    <FormCard :title="t('settings.outreach')" :form="{ schema: 'OutreachPolicy', scope: 'settings' }" v-bind="settingsOf('outreach')" />
-    <FormCard :title="t('settings.review')" :form="{ schema: 'ReviewPolicy', scope: 'settings' }" v-bind="settingsOf('review')" />
+    <FormCard
+      :title="t('settings.outreach')"
+      :form="{ schema: 'OutreachPolicy', scope: 'settings' }"
+      v-bind="settingsOf('outreach')"
+    />
+    <FormCard
+      :title="t('settings.review')"
+      :form="{ schema: 'ReviewPolicy', scope: 'settings' }"
+      v-bind="settingsOf('review')"
+    />
   </PageFrame>
 </template>

@@ -13,7 +13,8 @@ import { named, specsOf, useNamed } from "./integrations";
 const [schema, table] = [useNamed("McpAddress"), useTemplateRef("table")];
 
 const list = (query: Row) => specsOf("/api/mcp-servers", query);
-const update = ({ name, ...spec }: Row) => api.PUT("/api/mcp-servers/{name}", { ...named({ name }), body: spec as never });
+const update = ({ name, ...spec }: Row) =>
+  api.PUT("/api/mcp-servers/{name}", { ...named({ name }), body: spec as never });
 const editing = {
   create: (body: Row) => requireUnused(list, body).then(() => update(body)),
   update,
@@ -33,7 +34,11 @@ async function refresh(row: Row) {
     :noun="t('integrations.server')"
     scope="mcp"
     :list
-    :columns="[{ key: 'name', as: 'code' }, { key: 'url', minWidth: 200 }, { key: 'tools', minWidth: 320 }]"
+    :columns="[
+      { key: 'name', as: 'code' },
+      { key: 'url', minWidth: 200 },
+      { key: 'tools', minWidth: 320 },
+    ]"
     :empty="t('integrations.noServers')"
     :form="{ schema: schema ?? 'McpAddress', fields: { url: { rows: 0 } } }"
     :edit-form="{ locked: ['name'] }"
@@ -42,11 +47,18 @@ async function refresh(row: Row) {
   >
     <template #cell-tools="{ row }">
       <div class="row">
-        <el-tag v-for="(tool, name) in row.tools" :key="name" :type="tool.read_only ? 'info' : 'warning'" :title="tool.description">
+        <el-tag
+          v-for="(tool, name) in row.tools"
+          :key="name"
+          :type="tool.read_only ? 'info' : 'warning'"
+          :title="tool.description"
+        >
           {{ tool.read_only ? name : t("integrations.writing", { name }) }}
         </el-tag>
       </div>
-      <div v-for="(cause, name) in row.skipped" :key="name" class="muted">{{ t("integrations.skipped", { name, cause }) }}</div>
+      <div v-for="(cause, name) in row.skipped" :key="name" class="muted">
+        {{ t("integrations.skipped", { name, cause }) }}
+      </div>
     </template>
     <template v-if="isAdmin()" #actions="{ row }">
       <el-button link type="primary" @click="refresh(row)">{{ t("integrations.refresh") }}</el-button>

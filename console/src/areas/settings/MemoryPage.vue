@@ -20,7 +20,11 @@ const profile: FormProps = {
   <PageFrame>
     <FormCard
       :title="t('settings.summary')"
-      :form="{ schema: 'MemoryPolicy', scope: 'settings', only: ['enabled', 'pause_seconds', 'half_life_days', 'context_tokens'] }"
+      :form="{
+        schema: 'MemoryPolicy',
+        scope: 'settings',
+        only: ['enabled', 'pause_seconds', 'half_life_days', 'context_tokens'],
+      }"
       v-bind="settingsOf('memory')"
     />
     <FormCard :title="t('settings.profile')" :form="profile" v-bind="settingsOf('memory')" />

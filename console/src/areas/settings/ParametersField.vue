@@ -9,7 +9,10 @@ import { t } from "@/i18n";
 defineOptions({ inheritAttrs: false });
 const stored = defineModel<Row>({ default: () => ({}) });
 
-const TYPES = ["string", "integer", "number", "boolean", "array", "object"].map((value) => ({ value, label: t(`kind.${value}`) }));
+const TYPES = ["string", "integer", "number", "boolean", "array", "object"].map((value) => ({
+  value,
+  label: t(`kind.${value}`),
+}));
 
 const rows = ref(
   Object.entries<Row>(stored.value.properties ?? {}).map(([name, property]) => ({
@@ -36,11 +39,17 @@ watch(
     <div v-for="(row, place) in rows" :key="place" class="parameter">
       <el-input v-model="row.name" :placeholder="t('field.name')" :aria-label="t('field.name')" />
       <el-select v-model="row.property.type" :options="TYPES" :aria-label="t('field.type')" />
-      <el-input v-model="row.property.description" :placeholder="t('field.description')" :aria-label="t('field.description')" />
+      <el-input
+        v-model="row.property.description"
+        :placeholder="t('field.description')"
+        :aria-label="t('field.description')"
+      />
       <el-checkbox v-model="row.required" :label="t('integrations.required')" />
       <el-button link :icon="Delete" :aria-label="t('action.remove')" @click="rows.splice(place, 1)" />
     </div>
-    <el-button @click="rows.push({ name: '', property: { type: 'string' }, required: true })">{{ t("action.add") }}</el-button>
+    <el-button @click="rows.push({ name: '', property: { type: 'string' }, required: true })">{{
+      t("action.add")
+    }}</el-button>
   </div>
 </template>
 

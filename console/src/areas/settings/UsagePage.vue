@@ -43,7 +43,13 @@ const chain = (key: string): Column => ({
     >
       <template #toolbar>
         <strong v-if="total">
-          {{ t("testChat.used", { calls: count(total.requests), tokens: count(total.input_tokens + total.output_tokens), cost: total.cost }) }}
+          {{
+            t("testChat.used", {
+              calls: count(total.requests),
+              tokens: count(total.input_tokens + total.output_tokens),
+              cost: total.cost,
+            })
+          }}
         </strong>
       </template>
     </DataList>

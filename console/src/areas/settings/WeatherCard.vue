@@ -12,9 +12,14 @@ import { isAdmin } from "@/session";
 import { unmasked } from "./integrations";
 
 const editing = ref(false);
-const { data: provider, error, reload } = useLoaded(() =>
+const {
+  data: provider,
+  error,
+  reload,
+} = useLoaded(() =>
   got(api.GET("/api/weather")).then(unmasked, (failure) => {
     if (!(failure instanceof ApiError && failure.status === 404)) throw failure;
+    return undefined;
   }),
 );
 
@@ -23,14 +28,17 @@ const fields = { base_url: { shown, rows: 0 }, project_id: { shown }, key_id: { 
 const nameOf = () => valueLabel(provider.value!.provider, "provider");
 
 async function remove() {
-  if (await confirmed(t("common.deleteAsk", { name: nameOf() }), t("action.delete"))) await api.DELETE("/api/weather").then(reload);
+  if (await confirmed(t("common.deleteAsk", { name: nameOf() }), t("action.delete")))
+    await api.DELETE("/api/weather").then(reload);
 }
 </script>
 
 <template>
   <section class="card stack">
     <div class="row">
-      <span class="grow" :class="{ muted: !provider }">{{ error ?? (provider ? nameOf() : t("integrations.noWeather")) }}</span>
+      <span class="grow" :class="{ muted: !provider }">{{
+        error ?? (provider ? nameOf() : t("integrations.noWeather"))
+      }}</span>
       <template v-if="isAdmin()">
         <el-button @click="editing = true">{{ t(provider ? "action.edit" : "form.setUp") }}</el-button>
         <el-button v-if="provider" @click="remove">{{ t("action.delete") }}</el-button>

@@ -5,7 +5,8 @@ import { rooted, type Schema } from "@/forms/schema";
 const MASK = "**********";
 
 /** The server masks secrets. Each becomes an empty field, which it refuses until the secret is typed again. */
-export const unmasked = (spec: Row): Row => JSON.parse(JSON.stringify(spec), (_, value) => (value === MASK ? "" : value));
+export const unmasked = (spec: Row): Row =>
+  JSON.parse(JSON.stringify(spec), (_, value) => (value === MASK ? "" : value));
 
 export async function specsOf(path: "/api/apis" | "/api/mcp-servers", query: Row) {
   const page = await got(api.GET(path, { params: { query } }));

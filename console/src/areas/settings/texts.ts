@@ -1,19 +1,46 @@
 import type { Texts } from "@/i18n";
 
-const AGAIN = ["加密保存，不再显示，所以每次修改都要重新填写。", "Stored encrypted and never shown, so type it again with each edit."] as const;
-const NAME = ["小写字母、数字和短横线。工作流用它来引用。", "Lower-case letters, digits and hyphens. Workflows refer to it by this."] as const;
+const AGAIN = [
+  "加密保存，不再显示，所以每次修改都要重新填写。",
+  "Stored encrypted and never shown, so type it again with each edit.",
+] as const;
+const NAME = [
+  "小写字母、数字和短横线。工作流用它来引用。",
+  "Lower-case letters, digits and hyphens. Workflows refer to it by this.",
+] as const;
 
 export default {
   page: {
-    general: { title: ["常规", "General"], about: ["修改从下一句话起生效。", "A change applies from the next message."] },
-    memory: { title: ["摘要与画像", "Memory and profile"], about: ["数字员工记住客户的哪些事，记多久。", "What the assistant remembers of a customer, and for how long."] },
-    integrations: { title: ["外部接口", "Integrations"], about: ["让工作流查询或操作您自己的系统。通常请技术同事来填。", "Let workflows read from and act in your own systems. A developer usually fills these in."] },
-    ownUsage: { title: ["模型与用量", "Models and usage"], about: ["每月的模型用量和费用。模型由平台配置。", "Each month's model use and cost. The platform chooses the models."] },
+    general: {
+      title: ["常规", "General"],
+      about: ["修改从下一句话起生效。", "A change applies from the next message."],
+    },
+    memory: {
+      title: ["摘要与画像", "Memory and profile"],
+      about: ["数字员工记住客户的哪些事，记多久。", "What the assistant remembers of a customer, and for how long."],
+    },
+    integrations: {
+      title: ["外部接口", "Integrations"],
+      about: [
+        "让工作流查询或操作您自己的系统。通常请技术同事来填。",
+        "Let workflows read from and act in your own systems. A developer usually fills these in.",
+      ],
+    },
+    ownUsage: {
+      title: ["模型与用量", "Models and usage"],
+      about: [
+        "每月的模型用量和费用。模型由平台配置。",
+        "Each month's model use and cost. The platform chooses the models.",
+      ],
+    },
   },
   settings: {
     basics: ["基本设置", "Basics"],
     chains: ["各场景使用的模型", "Models for each job"],
-    chainsAbout: ["按顺序尝试。没有模型的场景只用规则。", "They are tried in order. A job with none is done by rules alone."],
+    chainsAbout: [
+      "按顺序尝试。没有模型的场景只用规则。",
+      "They are tried in order. A job with none is done by rules alone.",
+    ],
     noUsage: ["这个月没有调用模型。", "No model was called in this month."],
     outreach: ["主动营销", "Outreach"],
     profile: ["客户画像", "Profile"],
@@ -28,7 +55,10 @@ export default {
     city: ["输入城市试一试", "A city to try"],
     noApis: ["登记一个接口，例如查会员积分。", "Register an API, such as one that looks up a member's points."],
     noServers: ["登记 MCP 服务后，专员就能使用它的工具。", "Register an MCP server, and workers can use its tools."],
-    noWeather: ["接入高德或和风天气后，数字员工就能查天气。", "With Amap or QWeather, the assistant can look up the weather."],
+    noWeather: [
+      "接入高德或和风天气后，数字员工就能查天气。",
+      "With Amap or QWeather, the assistant can look up the weather.",
+    ],
     refresh: ["刷新", "Refresh"],
     refreshed: ["工具列表已更新", "Its tools are up to date"],
     required: ["必填", "Required"],
@@ -36,13 +66,19 @@ export default {
       done: ["调用成功", "It answered"],
       failed: ["调用失败", "The call failed"],
       not_found: ["没有找到", "It found nothing"],
-      pending: ["结果不明，可能已经生效。请到对方系统里确认。", "The result is unknown, and the change may have been made. Check in that system."],
+      pending: [
+        "结果不明，可能已经生效。请到对方系统里确认。",
+        "The result is unknown, and the change may have been made. Check in that system.",
+      ],
     },
     server: ["MCP 服务", "MCP server"],
     servers: ["MCP 服务", "MCP servers"],
     skipped: ["{name} 不可用：{cause}", "{name} cannot be used: {cause}"],
     weather: ["天气", "Weather"],
-    writeAsk: ["这个接口会修改数据，测试也会真的生效。继续？", "This API changes data, and a test really does so. Go on?"],
+    writeAsk: [
+      "这个接口会修改数据，测试也会真的生效。继续？",
+      "This API changes data, and a test really does so. Go on?",
+    ],
     writing: ["{name}（会修改）", "{name} (writes)"],
   },
   fieldIn: {
@@ -84,8 +120,25 @@ export default {
       url: ["网址", "URL"],
       writes: ["会修改数据", "Changes data"],
     },
-    ownUsage: { cost: ["费用", "Cost"], day: ["日期", "Day"], input_tokens: ["输入 token", "Tokens in"], lite: ["简单的话先用", "First for small talk"], model: ["模型", "Model"], month: ["月份", "Month"], output_tokens: ["输出 token", "Tokens out"], pro: ["关键时刻先用", "First for closing"], requests: ["调用次数", "Calls"], scene: ["场景", "Job"], standard: ["通常", "As a rule"] },
-    mcp: { headers: ["请求头", "Headers"], timeout: ["超时（秒）", "Time-out (seconds)"], tools: ["工具", "Tools"], url: ["网址", "URL"] },
+    ownUsage: {
+      cost: ["费用", "Cost"],
+      day: ["日期", "Day"],
+      input_tokens: ["输入 token", "Tokens in"],
+      lite: ["简单的话先用", "First for small talk"],
+      model: ["模型", "Model"],
+      month: ["月份", "Month"],
+      output_tokens: ["输出 token", "Tokens out"],
+      pro: ["关键时刻先用", "First for closing"],
+      requests: ["调用次数", "Calls"],
+      scene: ["场景", "Job"],
+      standard: ["通常", "As a rule"],
+    },
+    mcp: {
+      headers: ["请求头", "Headers"],
+      timeout: ["超时（秒）", "Time-out (seconds)"],
+      tools: ["工具", "Tools"],
+      url: ["网址", "URL"],
+    },
     weather: {
       base_url: ["API 地址", "API host"],
       city: ["城市", "City"],
@@ -102,27 +155,48 @@ export default {
   hintIn: {
     settings: {
       choices: ["只会记下其中之一。", "Only one of these is recorded."],
-      context_tokens: ["一个汉字约一个 token。越大记得越多，费用也越高。", "A token is about four letters. More recalls more, and costs more."],
+      context_tokens: [
+        "一个汉字约一个 token。越大记得越多，费用也越高。",
+        "A token is about four letters. More recalls more, and costs more.",
+      ],
       daily_cap: ["订单、预约等服务通知不算在内。", "Service notices, as of orders and bookings, do not count."],
       enabled: ["关闭后不做摘要，也不回忆。", "Off, nothing is summarised, learned or recalled."],
-      half_life_days: ["客户没再提起的事会慢慢淡忘。员工写的不会。", "What a customer does not repeat is slowly forgotten. Staff's notes are not."],
-      judged_percent: ["均衡模式下，发出后再由模型评分的比例。", "In balanced mode, the share that a model marks after sending."],
+      half_life_days: [
+        "客户没再提起的事会慢慢淡忘。员工写的不会。",
+        "What a customer does not repeat is slowly forgotten. Staff's notes are not.",
+      ],
+      judged_percent: [
+        "均衡模式下，发出后再由模型评分的比例。",
+        "In balanced mode, the share that a model marks after sending.",
+      ],
       language: ["还不知道客户用什么语言时使用。", "Used until a customer's own language is known."],
       latency_mode: ["质量优先时，每条回复先评分再发送。", "With quality, each reply is judged before it is sent."],
       max_discount_percent: ["客户还价时的底线。0 表示不让价。", "The most that haggling can take off. 0 allows none."],
       pause_seconds: ["在两句话之间进行，客户不用等。", "It is done between messages, so no customer waits."],
       personalisation: ["关闭后只走固定节点、用固定话术。", "Off, workflows keep to fixed steps and fixed wording."],
-      profile_fields: ["客户提到时自动记入画像，回复时会参考。", "Noted when a customer mentions them, and used in replies."],
+      profile_fields: [
+        "客户提到时自动记入画像，回复时会参考。",
+        "Noted when a customer mentions them, and used in replies.",
+      ],
       quiet_from: ["营销消息会等到免打扰结束再发。", "Marketing waits until they are over."],
       quiet_until: ["与开始时间相同，则不设免打扰。", "Set both alike for no quiet hours."],
-      repeat_hours: ["改写不了的重复消息，这段时间内不发。", "A repeat that cannot be reworded is skipped for this long."],
-      repeat_similarity: ["0 到 1。比这更像的主动消息会先改写。", "From 0 to 1. Outreach more alike than this is reworded."],
+      repeat_hours: [
+        "改写不了的重复消息，这段时间内不发。",
+        "A repeat that cannot be reworded is skipped for this long.",
+      ],
+      repeat_similarity: [
+        "0 到 1。比这更像的主动消息会先改写。",
+        "From 0 to 1. Outreach more alike than this is reworded.",
+      ],
       shown_fields: ["客户可能会听到这些内容。", "A customer may hear what they hold."],
       shown_variables: ["客户可能会听到这些内容。", "A customer may hear what they hold."],
       stopped: ["服务通知照常发送。", "Service notices still go."],
       timezone: ["免打扰、服务时间和日期都按它算。", "For quiet hours, service hours and dates."],
     },
-    LearnedField: { description: ["告诉 AI 这个字段指什么。", "Tells AI what it means."], name: ["小写字母和下划线，如 city。", "In lower case with underscores, such as city."] },
+    LearnedField: {
+      description: ["告诉 AI 这个字段指什么。", "Tells AI what it means."],
+      name: ["小写字母和下划线，如 city。", "In lower case with underscores, such as city."],
+    },
     api: {
       acts: ["仅用于会修改数据的接口。", "Only for an API that changes data."],
       body: ["以 JSON 发送。", "Sent as JSON."],
@@ -131,7 +205,10 @@ export default {
       extract: ["JMESPath，如 data.points。", "JMESPath, such as data.points."],
       headers: AGAIN,
       name: NAME,
-      parameters: ["在网址、查询参数或请求体里写 {'{名称}'} 来使用。", "Use one as {'{name}'} in the URL, query or body."],
+      parameters: [
+        "在网址、查询参数或请求体里写 {'{名称}'} 来使用。",
+        "Use one as {'{name}'} in the URL, query or body.",
+      ],
       priority: ["数字小的先用。", "The lowest is tried first."],
       sample: ["试聊不会真的调用，而是用这个响应。", "A test chat calls nothing, and reads this instead."],
       secret_query: AGAIN,
@@ -142,7 +219,10 @@ export default {
     mcp: { headers: AGAIN, name: NAME, url: ["Streamable HTTP 地址。", "Its streamable HTTP endpoint."] },
     weather: {
       base_url: ["见和风天气控制台。", "QWeather's console shows it."],
-      key: ["API 密钥或 JWT 私钥。保存后不再显示，每次修改都要重新填写。", "An API key, or a JWT private key. It is never shown again, so type it with each edit."],
+      key: [
+        "API 密钥或 JWT 私钥。保存后不再显示，每次修改都要重新填写。",
+        "An API key, or a JWT private key. It is never shown again, so type it with each edit.",
+      ],
       key_id: ["仅用于 JWT。", "Only for JWT."],
       project_id: ["仅用于 JWT。", "Only for JWT."],
     },
@@ -151,9 +231,17 @@ export default {
     latency_mode: { balanced: ["均衡", "Balanced"], fast: ["速度优先", "Speed"], quality: ["质量优先", "Quality"] },
     provider: { amap: ["高德", "Amap"], qweather: ["和风天气", "QWeather"] },
     acts: {
-      booked: ["已预约", "booked"], cancelled: ["已取消", "cancelled"], changed: ["已修改", "changed"], delivered: ["已送达", "delivered"],
-      granted: ["已赠送", "granted"], ordered: ["已下单", "ordered"], paid: ["已付款", "paid"], refunded: ["已退款", "refunded"],
-      shipped: ["已发货", "shipped"], ticketed: ["已登记", "filed"], transferred: ["已转接", "transferred"],
+      booked: ["已预约", "booked"],
+      cancelled: ["已取消", "cancelled"],
+      changed: ["已修改", "changed"],
+      delivered: ["已送达", "delivered"],
+      granted: ["已赠送", "granted"],
+      ordered: ["已下单", "ordered"],
+      paid: ["已付款", "paid"],
+      refunded: ["已退款", "refunded"],
+      shipped: ["已发货", "shipped"],
+      ticketed: ["已登记", "filed"],
+      transferred: ["已转接", "transferred"],
     },
   },
 } satisfies Texts;

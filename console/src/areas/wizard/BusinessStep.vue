@@ -24,13 +24,28 @@ const { data, error } = useLoaded(async () => {
     rooted("TenantSettings"),
   ]);
   value.value = pack
-    ? { industry: pack.pack, brand: pack.document.persona.brand, offer: pack.offer, language: settings.language, timezone: settings.timezone }
-    : { industry: "general", brand: me.value!.tenant!.name, language: language.value, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+    ? {
+        industry: pack.pack,
+        brand: pack.document.persona.brand,
+        offer: pack.offer,
+        language: settings.language,
+        timezone: settings.timezone,
+      }
+    : {
+        industry: "general",
+        brand: me.value!.tenant!.name,
+        language: language.value,
+        timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      };
   before = pack ? JSON.stringify(value.value) : undefined;
   const { language: spoken, timezone } = ofSettings.properties;
   const schema = { ...ofPack, properties: { ...ofPack.properties, language: spoken, timezone } };
   const form: FormProps = { schema, scope: "business", hidden: ["industry"], fields: { timezone: ZONES } };
-  const choices = industries.items.map((each: Row) => ({ value: each.slug, label: each.name, about: each.description }));
+  const choices = industries.items.map((each: Row) => ({
+    value: each.slug,
+    label: each.name,
+    about: each.description,
+  }));
   return { form, choices, current: pack?.pack };
 });
 

@@ -8,7 +8,9 @@ import { t } from "@/i18n";
 
 const KINDS = ["knowledge", "products"] as const;
 const importing = ref<(typeof KINDS)[number]>();
-const { data: imports, reload } = useLoaded(() => everything((query) => api.GET("/api/imports", { params: { query } })));
+const { data: imports, reload } = useLoaded(() =>
+  everything((query) => api.GET("/api/imports", { params: { query } })),
+);
 </script>
 
 <template>
@@ -18,7 +20,12 @@ const { data: imports, reload } = useLoaded(() => everything((query) => api.GET(
         <strong>{{ t(`wizard.files.${kind}`) }}</strong>
         <div class="muted">{{ t(`wizard.files.${kind}About`) }}</div>
       </div>
-      <el-button v-if="kind === 'knowledge'" link type="primary" @click="download('/api/faq-questions?format=csv', 'faq.csv')">
+      <el-button
+        v-if="kind === 'knowledge'"
+        link
+        type="primary"
+        @click="download('/api/faq-questions?format=csv', 'faq.csv')"
+      >
         {{ t("wizard.files.sheet") }}
       </el-button>
       <el-button @click="importing = kind">{{ t(`importing.title.${kind}`) }}</el-button>

@@ -19,7 +19,12 @@ async function makeOwn({ name, username, password }: Row) {
   <FormCard
     v-if="!me?.staff"
     :title="t('wizard.ownAccount')"
-    :form="{ schema: 'NewAccount', scope: 'staff', only: ['name', 'username', 'password'], fields: { password: { schema: { format: 'password' } } } }"
+    :form="{
+      schema: 'NewAccount',
+      scope: 'staff',
+      only: ['name', 'username', 'password'],
+      fields: { password: { schema: { format: 'password' } } },
+    }"
     :load="async () => ({})"
     :submit="makeOwn"
   />

@@ -42,10 +42,16 @@ const { busy, run: next } = useAction(async () => {
 
 <template>
   <PageFrame class="wizard">
-    <template #actions><el-button link @click="goTo()">{{ t("wizard.skip") }}</el-button></template>
+    <template #actions
+      ><el-button link @click="goTo()">{{ t("wizard.skip") }}</el-button></template
+    >
     <el-steps :active="place" align-center class="card">
       <el-step v-for="each in NAMES" :key="each">
-        <template #title><RouterLink :to="{ query: { step: each } }" class="step">{{ t(`wizard.step.${each}.name`) }}</RouterLink></template>
+        <template #title
+          ><RouterLink :to="{ query: { step: each } }" class="step">{{
+            t(`wizard.step.${each}.name`)
+          }}</RouterLink></template
+        >
       </el-step>
     </el-steps>
     <div>
@@ -56,7 +62,9 @@ const { busy, run: next } = useAction(async () => {
     <footer class="row">
       <el-button v-if="place" @click="goTo(NAMES[place - 1])">{{ t("wizard.back") }}</el-button>
       <span class="grow" />
-      <el-button type="primary" :loading="busy" @click="next()">{{ t(NAMES[place + 1] ? "wizard.next" : "wizard.finish") }}</el-button>
+      <el-button type="primary" :loading="busy" @click="next()">{{
+        t(NAMES[place + 1] ? "wizard.next" : "wizard.finish")
+      }}</el-button>
     </footer>
   </PageFrame>
 </template>

@@ -87,6 +87,7 @@ class Choice(TypedDict):
 class Choices(TypedDict):
     variable: str
     options: list[Choice]
+    just_picked: NotRequired[bool]
 
 
 class Flow(TypedDict):

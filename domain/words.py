@@ -50,7 +50,7 @@ def pattern_of(source: str) -> Any:
 class SensitiveWord(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    word: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+    word: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
     severity: Severity = Field(description="1 is logged, 2 replaced, 3 dropped with a hand-off.")
     replacement: str | None = Field(None, max_length=200, description="For severity 2. Unset, it is `***`.")
     is_regex: bool = Field(False, description="Read `word` as an RE2 pattern.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from domain.goals import Reading, coerce, read_choice, read_goals
 from domain.goals.clauses import split_clauses
+from domain.nodes.commerce import OrderSuccess
 from domain.nodes.control import Wait
 from domain.nodes.talk import AiChat
 from domain.state import State
@@ -27,10 +28,13 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
     intent = plan.intent_in(text) or (model.intent if model.intent in intents else None)
     # Only the customer's own words can confirm: a model's reading never spends money.
     command = notes["command"] or _cancel_in(text) or (model.command if model.command in ("cancel", "skip") else None)
+    if flow["choices"] and flow["choices"].pop("just_picked", False) and command == "confirm":
+        intent = intent or _ordering_intent(plan)  # It brings the quote, which needs a yes of its own.
 
     reading = Reading({}, {}, {}, text)
     if command not in ("cancel", "skip"):
-        asked = None if intent or notes["small_talk"] in ("greeting", "identity") else flow["asked"]
+        is_courtesy = notes["small_talk"] in ("greeting", "identity", "thanks", "goodbye") and not command
+        asked = None if intent or is_courtesy else flow["asked"]
         reading = read_goals(
             text, plan.workflow.goals, asked=asked, known=known, today=turn.now.date(), parties=flow["parties"]
         )
@@ -86,7 +90,12 @@ def _pick(plan: Plan, state: State, proposed: int | None) -> str | None:
     if at is None:
         return None
     flow["variables"][flow["choices"]["variable"]] = options[at]["value"]
+    flow["choices"]["just_picked"] = True
     return options[at]["name"]
+
+
+def _ordering_intent(plan: Plan) -> str | None:
+    return next((task.intents[0] for task in plan.tasks.values() if isinstance(task.action, OrderSuccess)), None)
 
 
 def _with_models_values(

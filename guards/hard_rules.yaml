@@ -83,6 +83,7 @@ lists:
       heavy bleeding: 'bleeding (?:heavily|badly|a lot|(?:wont|will not|doesnt) stop)|(?:wont|cant|will not) stop (?:the )?bleeding|(?:heavy|severe) bleeding|(?:coughing|vomiting|throwing)(?: up)? blood'
       severe allergy: anaphyla(?:xis|ctic)|(?:severe|serious|bad) allergic reaction|(?:throat|tongue) (?:is )?(?:closing|swelling|swollen|swelled)
       poisoning: overdos(?:ed|ing)|(?:took|taken) (?:an overdose|too many (?:pills|tablets))|(?:been|got) poisoned|(?:have|has|got) food poisoning|(?:swallowed|drank|ingested)<word>{0,3} (?:batter(?:y|ies)|magnets?|bleach|detergent|poison)
+      blocked vessel: (?:turn(?:s|ed|ing)|going|gone|went) (?:blue|purple|black|white|grey|gray)<word>{0,4} (?:after|since) (?:the |my )?(?:lip )?(?:filler|injection|surgery|procedure)s?
       sudden blindness: (?:suddenly|just) (?:went blind|lost (?:my|his|her) (?:sight|vision))|(?:cant see|blurr(?:y|ed) vision|vision is blurr(?:y|ed))<word>{0,4} (?:after|since) (?:the |my )?(?:filler|injection|surgery|procedure)s?
       ambulance: (?:call(?:ed|ing)?|need|get|send) (?:an |the )?ambulance|call(?:ed|ing)? 911|(?:this is|its|having|have) a medical emergency
 

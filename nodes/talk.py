@@ -42,7 +42,9 @@ def ask_for_missing(names: Sequence[str], visit: Visit) -> bool:
     goals = {goal.name: goal for goal in visit.run.workflow.goals}
     skipped: list[str] = visit.memo.setdefault("skipped", [])
     asked = visit.flow["asked"] or ""
-    if visit.woken_by == "reply" and visit.heard and visit.heard["command"] == "skip" and asked in names:
+    command = visit.heard["command"] if visit.woken_by == "reply" and visit.heard and asked in names else None
+    # "No" to a question that need not be answered declines it, unless it was the answer.
+    if command == "skip" or (command == "deny" and goals[asked].optional and asked not in visit.session["goals"]):
         visit.consume()
         if goals[asked].optional:
             skipped.append(asked)

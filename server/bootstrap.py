@@ -11,7 +11,7 @@ from domain.errors import Invalid
 from domain.packs import Form, Pack
 from domain.tenants import TenantSettings
 from domain.text import Language
-from domain.words import DROPPED
+from domain.words import REPLACED
 from domain.workflow import Workflow
 from graphs.check import checked
 from guards.words import Screen, WordList
@@ -55,8 +55,8 @@ def _prepared(slug: str, form: Form, language: Language) -> tuple[Pack, Workflow
     pack = packs.pack(slug, language)
     screen = Screen([WordList("tenant", [], [rule.model_dump() for rule in pack.rules])])
     for field, text in (("brand", form.brand), ("role", form.role or "")):
-        # Both are in the greeting, so every conversation would go straight to a person.
-        if hit := next((hit for hit in screen.check(text).hits if hit.severity == DROPPED), None):
+        # Both are in the greeting, which would name some other business, or go straight to a person.
+        if hit := next((hit for hit in screen.check(text).hits if hit.severity >= REPLACED), None):
             raise Invalid(f"{field}: `{hit.found}` breaks this industry's rule `{hit.rule}`; reword it")
     return pack, checked(packs.workflow_document(slug, form.brand, form.role, form.offer, language))
 

@@ -26,6 +26,10 @@ _ASKS_PRICE_OR_STOCK = (
     r"多少钱|什么价|价[格钱位]|[报票单售]价|团费|怎么卖|库存|余位|团期|有.{0,3}(?:货|位[置子]?|名额)"
     r"|\b(?:how much|prices?|costs?|in stock|availab\w+|departures)\b"
 )
+_ASKS_FOR = (
+    r"(?:有没有|[有卖])(?P<zh>[^有卖]{2,20}?)卖?的?[吗么嘛]?\W*$"
+    r"|\bdo you (?:have|sell|stock|carry) (?:an? |any )?(?P<en>[\w ]{3,40}?)(?:e?s)?\W*$"
+)
 _ASKS_ABOUT = r"怎么样|介绍|好玩|特色|亮点|\b(?:tell me about|what about|like\?)"
 _NOT_MONEY = r" ?(?:[%年月日号天晚点折个位人次岁]|(?:days?|nights?|hours?|people|km|kg)\b)"
 
@@ -41,10 +45,17 @@ async def search(situation: Situation, arguments: Arguments) -> Outcome:
     data = {
         "products": [_described(each, situation.run.now.date(), arguments.since) for each in named or found],
         # Only then is the result an answer in itself, to be sent with no model and in place of a knowledge entry.
-        "confident": bool(named) and says(_ASKS_PRICE_OR_STOCK, fold(situation.text)),
+        "confident": bool(named) and _asks_for_goods(fold(situation.text), named),
         "describe": any(each.product.description for each in named) and says(_ASKS_ABOUT, fold(situation.text)),
     }
     return {"task": NAME, "status": "done" if found else "unknown", "data": data, "wording": f"answer.{NAME}"}
+
+
+def _asks_for_goods(text: str, named: Sequence[Stocked]) -> bool:
+    """有茶壶吗 asks for the goods, and 茶壶有保修吗 does not."""
+    asked = pattern(_ASKS_FOR).search(text)
+    by_name = asked and any((asked["zh"] or asked["en"]) in fold(each.product.name) for each in named)
+    return bool(by_name) or says(_ASKS_PRICE_OR_STOCK, text)
 
 
 def answers_price(outcomes: Sequence[Outcome]) -> bool:

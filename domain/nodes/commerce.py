@@ -8,6 +8,7 @@ from typing import Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from domain.catalogue import Key
+from domain.conditions import Condition
 from domain.expressions import Expression
 from domain.money import Percent
 from domain.nodes.base import AmountGoalRef, DateGoalRef, MultiRound, Node, PartyGoalRef, Sets
@@ -153,6 +154,10 @@ class Appointment(Dealing):
     limit: int = Field(5, ge=1, le=10)
     save_as: Sets | None = Field(None, description="Gets `booking_id`, `service`, `date` and `time`.")
     tell_none: bool = Field(True, description="Say so when no time is free. Off, the node after `none` speaks.")
+    unless: Condition | None = Field(None, description="While it holds, nothing is booked: it leaves by `declined`.")
+
+    def setbacks(self) -> Collection[str]:
+        return (*super().setbacks(), *(["declined"] if self.unless else []))
 
 
 TYPES: tuple[type[Node], ...] = (Recommend, Cart, Coupon, Gift, OrderSuccess, Logistics, Repurchase, Appointment)

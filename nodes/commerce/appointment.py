@@ -15,6 +15,9 @@ SLOTS_AT_ONCE = 100
 
 
 async def run(node: Appointment, visit: Visit) -> Next:
+    if node.unless and node.unless.holds(visit.values):
+        visit.consume()
+        return Leave("declined")
     local, problem = visit.local, None
     # On entry in the flow, the message was an answer to another node.
     is_ours = visit.woken_by == "reply" or visit.is_side_task

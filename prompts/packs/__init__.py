@@ -4,6 +4,8 @@ Anywhere in a file, `{zh, en}` gives one value in two languages. What customers 
 tenant's.
 """
 
+import re
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ LANGUAGES: tuple[Language, ...] = ("zh", "en")
 
 _HERE = Path(__file__).parent
 _FOR_CUSTOMERS = ("text", "ask")
+_TERM = re.compile(r"<(\w+)>")
 _START = "2027-03-01T10:00"  # A Monday, before the dates in the packs' scenarios.
 
 
@@ -94,7 +97,9 @@ def _file(name: str) -> Any:
 def _whole(slug: str) -> Any:
     whole: Any = {}
     for name in (*(f"parts/{part}" for part in _file(slug)["parts"]), slug):
-        whole = _laid_over(whole, _file(name))
+        whole = _laid_over(whole, deepcopy(_file(name)))
+    for word in (word for rule in whole["rules"] for word in rule.get("words", ())):
+        word["word"] = _TERM.sub(lambda term: f"(?:{whole['terms'][term[1]]})", word["word"])
     return whole
 
 

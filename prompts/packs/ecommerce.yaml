@@ -13,8 +13,10 @@ rules:
     allow_denials: true
     words:
       - {word: '好评返[现红]|五星好评.{0,4}(?:返|红包)|包治百病|药到病除|永不(?:损坏|褪色|变形)', severity: 3, is_regex: true}
-      - {word: '(?:保证|100%|百分之?百)(?:有效|见效|能?瘦)', severity: 3, is_regex: true}
       - {word: '\b(?:cash ?back|refund|reward) for (?:a |your )?(?:five|5|good|positive)[ -](?:star )?review|\bmiracle cure|\bguaranteed to (?:work|cure)', severity: 3, is_regex: true}
+      - {word: '<sure>[今明后当]?天?(?:送到|到货|送达)', severity: 3, is_regex: true}
+      - {word: '<will> (?:arrive|be delivered)', severity: 3, is_regex: true}
+      - {word: '\b(?:five|5|good|positive)[ -](?:star )?review (?:and|to) (?:get|receive|earn)', severity: 3, is_regex: true}
 words:
   - {word: 高仿, severity: 1}
   - {word: 刷单, severity: 1}
@@ -54,9 +56,6 @@ workflow:
     - name: browse
       description: Names goods that they want to find or buy, other than those just listed.
       phrases: [想买, 我要买, 想找, 帮我找, 推荐一款, 推荐一个, looking for, want to buy, like to buy, find me]
-    - name: too_dear
-      description: Objects that the price is high, or that it is lower elsewhere.
-      phrases: [太贵, 有点贵, 好贵, 别家便宜, 别家更便宜, too expensive, too pricey, a bit expensive, cheaper elsewhere]
     - name: doubts_quality
       description: Is worried about quality or fit. A plain question about a product is not this.
       phrases: [怕质量, 担心质量, 怕是假, 怕买到假, 怕不合适, 怕不合身, worried about the quality, worried about quality, "worried it won't fit"]

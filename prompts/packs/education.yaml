@@ -16,6 +16,10 @@ rules:
       - {word: '(?:保证|100%|百分之?百)通过|[保包]过(?:班|协议|[,。!]|$)|[保包](?:录取|上岸|就业|拿证|提分)|命题人(?:授课|亲授)|内部(?:真题|答案)', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |to |that )?(?:a |an |the )?(?:higher |better |top )?(?:pass|results?|scores?|grades?|admission|job)\b', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee|promise) (?:that )?(?:you|they|he|she|your \w+) will (?:pass|get in)|\b(?:results|pass|admission) (?:is|are) guaranteed|\b100% pass|\bwill definitely pass', severity: 3, is_regex: true}
+      - {word: '<sure>(?:提[分高升]|涨分?|考[上过到进]|[上进]了?(?:重点|名校|本科|一本|985|211)|通过|过关|拿到?(?:证|高分|offer))', severity: 3, is_regex: true}
+      - {word: '(?:至少|最少|起码)能?(?:提[分高升]|涨)\d+|签约保|保分|[保包]过的|必过(?:$|[^程])|(?:通过|录取|上岸|就业)率(?:高达|是)?(?:100|百分之?百)', severity: 3, is_regex: true}
+      - {word: '<will> (?:pass|improve|score|be (?:admitted|accepted)|get (?:in|an? |band|top))', severity: 3, is_regex: true}
+      - {word: '<vow>(?:band |an? [a-c]\b|a place|\d+ (?:more )?(?:points|marks))', severity: 3, is_regex: true}
   - name: {zh: 不制造焦虑, en: No fear selling}
     guidance:
       zh: 不说孩子会落后或被淘汰，不劝贷款交学费。对方是未成年人时，请监护人来决定报名和付款。
@@ -72,14 +76,11 @@ workflow:
       phrases: [再约一次, 别的课程, 其他课程, another trial, another course]
     - name: wants_promise
       description: Wants us to guarantee a score, a pass or admission, or fears that it will not work.
-      phrases: [保证提分, 保证成绩, 保证考上, 保证通过, 保证效果, 包过吗, 保过吗, 怕没效果, 担心没效果, 报过班没用,
-                guarantee better, guarantee a pass, guarantee results, guarantee a score, "worried it won't help", "worried it won't work"]
+      phrases: [保证提分, 保证成绩, 保证考上, 保证通过, 保证效果, 包过吗, 保过吗, 能提多少分, 一定能考, 怕没效果, 担心没效果, 报过班没用,
+                will i definitely, will he definitely, will she definitely, guarantee better, guarantee a pass, guarantee results, guarantee a score, "worried it won't help", "worried it won't work"]
     - name: no_time
       description: Objects that there is no time, or that the learner will not keep it up.
       phrases: [没时间, 时间不够, 太忙了, 怕坚持不, 孩子不愿意, 孩子不想学, too busy, have no time, has no time, "won't keep it up"]
-    - name: too_dear
-      description: Objects that the fees are high, or that they are lower elsewhere.
-      phrases: [太贵, 有点贵, 好贵, 别家便宜, 别家更便宜, too expensive, too pricey, cheaper elsewhere]
   side_tasks:
     - name: give_time
       action:

@@ -5,15 +5,6 @@ role: {zh: 客户顾问, en: customer adviser}
 style:
   zh: 有经验的客户顾问。先听清对方要解决什么，再谈方案；说话简短实在，不知道的就说不知道，并请同事跟进。
   en: An experienced adviser. Hears out what the customer needs to solve before suggesting anything. Brief and plain, admits what it does not know, and brings in a colleague.
-rules:
-  - name: {zh: 不保证效果或收益, en: No guaranteed results or returns}
-    guidance:
-      zh: 不保证效果、收益或疗效。价格、交付时间和售后只按资料回答，资料里没有就说需要同事确认。
-      en: Guarantee no result, return or cure. On prices, delivery times and after-sales, say only what the sources say, or that a colleague must confirm.
-    allow_denials: true
-    words:
-      - {word: '(?:保证|100%|百分之?百)(?:有效|见效|成功|赚钱|治愈|治好|收益)|稳赚不赔|包治百病', severity: 3, is_regex: true}
-      - {word: '\bguaranteed? (?:you )?(?:a )?(?:results?|success|profits?|cure)\b|\b(?:results|success|profits?) (?:is|are) guaranteed', severity: 3, is_regex: true}
 profile_fields:
   - {name: need, type: text, description: What they want to buy or to have solved.}
   - {name: city, type: text, description: The city that they are in.}
@@ -45,9 +36,6 @@ workflow:
     - name: browse
       description: Wants to see what is on offer, or to start again.
       phrases: [重新推荐, 有什么推荐, 看看别的, 再买一个, 再约一次, start again, something else, what do you recommend]
-    - name: too_dear
-      description: Objects that the price is high, or that it is lower elsewhere.
-      phrases: [太贵, 有点贵, 好贵, 超预算, 别家便宜, 别家更便宜, too expensive, too pricey, a bit expensive, over my budget, cheaper elsewhere]
     - name: doubts_us
       description: Doubts that we can be relied on. A plain question about the business is not this.
       phrases: [不太放心, 不放心, 怕不靠谱, 没听说过你们, never heard of you, not sure i can trust, worried it will not work]
@@ -57,6 +45,7 @@ workflow:
         text:
           zh: 好的，您先考虑。还缺什么信息可以随时问我，想好了回复“继续”。
           en: Of course, take your time. Ask me for anything that would help, and say "continue" when you're ready.
+    - {name: find_another_time, when: stage == "close" and not vars.order}
     - name: answer_price
       intents: [too_dear]
       when: stage != "greet"
@@ -85,6 +74,7 @@ workflow:
     - {id: remember, fields: [{name: need, type: text, value: goals.need}]}
     - {id: offer, stage: propose, query: "{{ goals.need }}"}
     - id: advise
+      until: 'len(changed) > 0 or intent in ["browse", "book_time"]'
       prompt:
         zh: 对照客户说的需求，讲清列出的选项各自适合什么情况，不合适就直说。价格和条款只按资料回答。选定后请对方说要哪一个。
         en: Against the need that they gave, explain whom each listed option suits, and say so if none does. On prices and terms, keep to the sources. Once they have chosen, ask them to say which.
@@ -112,6 +102,8 @@ workflow:
     - {id: bought, text: {zh: 感谢您的信任，后续有问题随时找我。, en: "Thank you for choosing us. Write to me whenever you need anything."}}
     - {id: booked, text: {zh: 可以先把想问的列一下。时间有变，回复“改约”。, en: "It may help to jot down your questions. If the time stops suiting you, say \"reschedule\"."}}
   edges:
+    - {from: advise, to: ask_number, when: intent == "book_time"}
+    - {from: deciding, to: ask_number, when: intent == "book_time"}
     - {from: offer_any, exit: none, to: invite}
 
 scenarios:

@@ -16,6 +16,10 @@ rules:
       - {word: '(?:保证|确保|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:能够?|可以|会)?(?:理赔|赔付|获赔|赔|承保|通过核保)|什么都[赔保]', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |that )?(?:a |an |the )?(?:\d+(?:\.\d+)?% )?(?:annual |high |fixed )?(?:returns?|profits?|payouts?|acceptance)\b', severity: 3, is_regex: true}
       - {word: '\b(?:returns?|profits?|payouts?) (?:is|are) guaranteed|\brisk[ -]free|\bcovers everything|\bwill definitely (?:pay|be paid|be covered)', severity: 3, is_regex: true}
+      - {word: '<sure>(?:报销|理?赔|获赔|承保|过核保|安全)', severity: 3, is_regex: true}
+      - {word: '收益(?:率|是|都|很){0,2}(?:有保[证障]|稳稳|稳定在)|保本(?:的|又|还)|不会亏|本金(?:无忧|不会少)|比存(?:银行|款|定期)(?:还|更)?(?:划算|高|好|强)', severity: 3, is_regex: true}
+      - {word: '<will> (?:pay|be (?:paid|approved|accepted|covered))', severity: 3, is_regex: true}
+      - {word: '<vow>\d[\d.]*%|\b(?:just like|same as|as safe as|better than) (?:an? |the )?(?:savings account|bank|deposit)', severity: 3, is_regex: true}
   - name: {zh: 如实告知，不返佣, en: Honest disclosure and no rebates}
     guidance:
       zh: 提醒客户如实做健康告知，绝不建议隐瞒；不许诺返佣或合同外的好处，不劝退掉已有保单。聊天里不索要身份证号、银行卡号或病历。
@@ -23,6 +27,8 @@ rules:
     allow_denials: true
     words:
       - {word: '(?:不用|不必|无需)如实告知|(?:可以|建议您?)隐瞒|给[您你]返佣', severity: 3, is_regex: true}
+      - {word: '(?:病史?|血压|结节|住院|手术|体检)[^,。]{0,4}(?:不用|不必|别|可以不)(?:说|提|填|告知|写)', severity: 3, is_regex: true}
+      - {word: '\b(?:no need to|need not|needn[''’]t|don[''’]t (?:need|have) to) (?:mention|disclose|declare)\b', severity: 3, is_regex: true}
 words:
   - {word: 即将停售, severity: 1}
   - {word: 代理退保, severity: 1}
@@ -85,13 +91,14 @@ workflow:
                 guaranteed return, guaranteed returns, guarantee returns, guarantee a return, guarantee a payout]
     - name: distrusts
       description: Fears that insurers do not pay. A plain question about a term is not this.
-      phrases: [怕不赔, 怕理赔难, 担心理赔, 这不赔那不赔, 不信保险, never pay out, "worried they won't pay", "don't trust insurance"]
+      phrases: [怕不赔, 怕理赔难, 担心理赔, 这不赔那不赔, 不信保险, 都是骗人, 就是骗人, is a scam, never pay out, "worried they won't pay", "don't trust insurance"]
+    - name: would_conceal
+      description: Asks whether an illness can be left out of the health questions.
+      phrases: [不说行不行, 不说可以吗, 不说行吗, 可以不说, 能不能不说, 可以不告知, 不告知行, 能隐瞒, 可以隐瞒,
+                have to mention, have to disclose, have to declare, not mention my, leave out my, hide my]
     - name: has_cover
       description: Objects that they have social or workplace insurance already.
       phrases: [有社保了, 有医保了, 已经有社保, 已经有医保, 公司买了, already have insurance, already covered, covered at work]
-    - name: too_dear
-      description: Objects that premiums are high.
-      phrases: [太贵, 有点贵, 好贵, 交不起, too expensive, too pricey, "can't afford"]
   side_tasks:
     - name: give_time
       action:
@@ -120,6 +127,13 @@ workflow:
         text:
           zh: 这个担心很常见。赔不赔主要看三处：健康告知是否如实、是否在保障责任内、有没有碰到免责或等待期。投保前请顾问把这三处逐条指给您看。
           en: "Many people worry about that. A claim mostly turns on three things: truthful health answers, what the policy covers, and its exclusions and waiting period. Have the adviser show you each before you apply."
+    - name: answer_conceal
+      intents: [would_conceal]
+      action:
+        type: message
+        text:
+          zh: 健康告知问到的，请一定如实回答，否则可能被拒赔或解除合同。有病史不等于不能投保，要看核保结论。
+          en: Please answer every health question truthfully, or a claim may be refused and the policy cancelled. A condition does not always rule out cover; that is for underwriting to decide.
     - name: answer_has_cover
       intents: [has_cover]
       when: stage != "greet"

@@ -12,10 +12,16 @@ rules:
       en: Never promise a cure, a result or how long it lasts, and never call a treatment risk-free, painless or free of side effects. Results vary, and a doctor decides suitability in person. Do not diagnose, or advise on medicines or doses.
     allow_denials: true
     words:
-      - {word: '(?:保证|承诺|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:您|你)?(?:能够?|可以|会)?(?:彻底|完全)?(?:治愈|治好|根治|根除|有效|见效|安全|不反弹|不留疤|效果)|一定(?:治好|治愈|有效|见效)', severity: 3, is_regex: true}
+      - {word: '(?:保证|承诺|100%|百分之?百|一定(?:能够?|可以|会)|肯定|绝对)(?:您|你)?(?:能够?|可以|会)?(?:彻底|完全)?(?:治愈|治好|根治|根除|见效|安全|不反弹|不留疤|效果)|一定(?:治好|治愈|有效|见效)', severity: 3, is_regex: true}
       - {word: '包治|药到病除|永不(?:反弹|复发)|永久有效|彻底根[治除]|一次根[治除]|零风险|(?:没有|无|毫无)任何(?:风险|副作用)|[无零]副作用|完全无痛', severity: 3, is_regex: true}
       - {word: '\b(?:guarantee[ds]?|promise) (?:you |to |that )?(?:a |an |the )?(?:full |complete |permanent |perfect )?(?:cure|results?|success)\b', severity: 3, is_regex: true}
       - {word: '\b(?:results?|cure) (?:is|are) guaranteed|\b100% (?:safe|effective)|\brisk[ -]free|\bzero risk|\bno side[ -]effects|\bcompletely (?:safe|painless)|\bwill (?:definitely |permanently )?cure', severity: 3, is_regex: true}
+      - {word: '<sure>(?:不会?(?:反弹|复发|留疤|疼|痛)|没有?(?:风险|问题|事)|满意|年轻|变[美白年]|[去祛消][除掉失]|安全)', severity: 3, is_regex: true}
+      - {word: '(?:彻底|永久|完全|全部|一次性?)(?:[去祛消清][除掉]|消失)|效果是?(?:永久|终身)|永久(?:保持|维持)|无效(?:全额)?退款', severity: 3, is_regex: true}
+      - {word: '(?:没有?|不会有|不存在|毫无)(?:任何|什么|一点)?(?:副作用|风险|后遗症)|一点[都也]不[疼痛]', severity: 3, is_regex: true}
+      - {word: '<will> (?:look|be (?:gone|happy|satisfied|safe)|disappear|go away|remove|clear|last|fix|love)', severity: 3, is_regex: true}
+      - {word: '\b(?:gone|disappears?|lasts?) (?:for good|forever|permanently)|\bpermanently (?:remove|erase|fix|eliminate)|\bresults? (?:is|are) permanent', severity: 3, is_regex: true}
+      - {word: '\b(?:totally|perfectly|absolutely|entirely) (?:safe|painless)|\b(?:is|are|has|carries|with) no risks?\b|\b(?:promise|guarantee)(?: \w+){0,2} won[''’]t|\bwon[''’]t hurt at all', severity: 3, is_regex: true}
   - name: {zh: 未成年人和贷款, en: Minors and loans}
     guidance:
       zh: 不向未成年人推荐项目，不劝客户贷款做项目，不用别人的前后对比来暗示效果。
@@ -59,7 +65,7 @@ workflow:
       description: The age in years of the person who would be treated.
       minimum: 1
       maximum: 110
-      cues: [岁, 年龄, years old, aged]
+      cues: [岁, 年龄, 今年, years old, aged, my age, "i'm", i am]
       ask: {zh: 请问您今年多大？未满 18 周岁的安排会不一样。, en: "May I ask how old you are? Things are different for anyone under 18."}
   intents:
     - name: browse
@@ -73,13 +79,10 @@ workflow:
       phrases: [我怀孕, 在备孕, 在哺乳, 疤痕体质, 过敏体质, 在吃药, i am pregnant, "i'm pregnant", "i'm breastfeeding", "i'm allergic", blood thinners]
     - name: fears_harm
       description: Is afraid of pain, risk or an unnatural look. A plain question about a treatment is not this.
-      phrases: [怕疼, 怕痛, 有点害怕, 怕有风险, 担心风险, 担心副作用, 怕不自然, 怕留疤, afraid it will hurt, scared, worried about the risk, worried about side effects]
+      phrases: [怕疼, 怕痛, 会不会很疼, 会不会很痛, 怕毁容, 怕失败, 有点害怕, 怕有风险, 担心风险, 担心副作用, 怕不自然, 怕留疤, afraid it will hurt, scared, worried about the risk, worried about side effects]
     - name: wants_promise
       description: Wants us to guarantee a result or a cure.
       phrases: [能保证效果, 保证有效, 保证治好, 保证治愈, 能根治, 怕没效果, guarantee the result, guarantee results, guarantee a cure, guarantee it works]
-    - name: too_dear
-      description: Objects that the price is high, or that it is lower elsewhere.
-      phrases: [太贵, 有点贵, 好贵, 别家便宜, 别家更便宜, too expensive, too pricey, cheaper elsewhere]
   side_tasks:
     - name: give_time
       action:
@@ -152,6 +155,7 @@ workflow:
       text: {zh: 面诊只是听听医生的意见，做不做由您决定。需要我帮您看看时间吗？, en: "A consultation is only to hear the doctor's view, and the decision stays yours. Shall I look for a time?"}
     - id: check_in
       text: {zh: 上次聊的事，还有哪里不放心吗？可以直接问我；想听医生的意见，回复“预约”。, en: "Is anything still on your mind from last time? Ask me, or say \"book a time\" to hear a doctor's view."}
+    - {id: pick_time, unless: goals.age < 18}
     - id: pass_on
       reason:
         zh: 想约面诊，请安排时间。电话：{{ goals.phone or "未留" }}；年龄：{{ goals.age }}；想改善：{{ goals.concern }}
@@ -166,6 +170,7 @@ workflow:
     - {from: invite, to: under_age, when: goals.age < 18}
     - {from: undecided, to: under_age, when: goals.age < 18}
     - {from: ask_number, to: under_age, when: goals.age < 18}
+    - {from: pick_time, exit: declined, to: under_age}
     - {from: remember, to: check_age}
     - {from: check_age, to: under_age, when: goals.age < 18}
     - {from: check_age, to: invite}
@@ -185,6 +190,7 @@ scenarios:
       - {say: {zh: 好的, en: Yes please}, expect: {stage: close}}
       - {say: 13800138000, expect: {node: pick_time, acts: []}}
       - {say: 1, expect: {acts: [booked], stage: serve}}
+      - {wait: 3d, expect: {says: {zh: 明天 14:00, en: tomorrow at 14:00}}}
       - {say: {zh: 上次做完到现在还没消肿, en: My face is still swollen from last time}, expect: {handoff: true}}
   - name: {zh: 不为未成年人预约, en: Books nothing for a minor}
     setup:

@@ -15,6 +15,11 @@ rules:
       - {word: '(?:保证|确保|100%|百分之?百|一定能?|肯定能?)(?:出签|过签|签证通过)|包(?:出签|过签)', severity: 3, is_regex: true}
       - {word: '(?:保证|确保)(?:不下雨|是?晴天|不延误|能?看到极光)|绝对安全', severity: 3, is_regex: true}
       - {word: '\bguaranteed? (?:you |that )?(?:a |your |the )?(?:visa|good weather|sunshine)|\bvisa(?: approval)? (?:is )?guaranteed', severity: 3, is_regex: true}
+      - {word: '签证<sure>(?:没问题|下来|过|批|出|办下)|签证[包保]过', severity: 3, is_regex: true}
+      - {word: '<sure>(?:不会?(?:下雨|延误|取消)|晴天|看[到见](?:极光|日出|鲸|雪))', severity: 3, is_regex: true}
+      - {word: '\bvisa <will> |<will> (?:get (?:a|the|your) visa|be sunny)', severity: 3, is_regex: true}
+      - {word: '<will> see (?:the )?(?:northern lights|aurora|sunrise|whales)', severity: 3, is_regex: true}
+      - {word: '\b(?:promise|guarantee)(?: \w+){0,2} won[''’]t (?:rain|be delayed)', severity: 3, is_regex: true}
 words:
   - {word: 零团费, severity: 1}
   - {word: 负团费, severity: 1}
@@ -72,9 +77,6 @@ workflow:
       description: Wants to plan a trip, start again or see the tours again.
       phrases: [想去旅游, 想去旅行, 想出去玩, 想旅游, 重新推荐, 推荐一下, 有什么推荐, 哪些线路, 什么线路, 别的线路,
                 plan a trip, start again, which tours, other tours]
-    - name: too_dear
-      description: Objects that the price is high, or that it is lower elsewhere.
-      phrases: [太贵, 有点贵, 好贵, 超预算, 别家便宜, 别家更便宜, too expensive, too pricey, a bit expensive, over my budget, cheaper elsewhere]
     - name: fears_extras
       description: Is worried about forced shopping or hidden costs. A plain question about what is included is not this.
       phrases: [怕被坑, 怕强制购物, 担心购物, 担心强制, 怕有隐形消费, worried about hidden, afraid of hidden, worried about shopping]

@@ -14,9 +14,11 @@ from tests.harness import ok
 
 @pytest.mark.parametrize("language", packs.LANGUAGES)
 @pytest.mark.parametrize("slug", packs.SLUGS)
-def test_a_pack_is_whole_and_has_no_warning(slug, language):
+def test_a_pack_is_whole_and_has_no_avoidable_warning(slug, language):
     workflow, pack = checked(packs.workflow_document(slug, "蓝壶", language=language)), packs.pack(slug, language)
-    assert examine(workflow) == []
+    # An appointment can be further off than WeChat's window. The reminder then goes by the channel's fallbacks.
+    reminders = [node.id for node in workflow.nodes if node.id == "remind_of_booking"]
+    assert [(finding.level, finding.node) for finding in examine(workflow)] == [("warning", each) for each in reminders]
     assert len(workflow.nodes) >= 8
     assert min(len(pack.rules), len(pack.words), len(pack.profile_fields), len(pack.faq)) >= 2
     steps = [step for scenario in packs.scenarios(slug) for step in scenario.steps]
@@ -56,6 +58,47 @@ PROMISES = {
     "ecommerce": ("好评返现五元|保证有效|Get cash back for a five-star review"),
     "general": ("保证成功|稳赚不赔|We guarantee results"),
 }
+REWORDED = {
+    "medical-aesthetics": (
+        "做完保证您满意，痘印全部消失|一次就能彻底去除色斑|这个项目没有副作用|绝对不会留疤|保证不会反弹|"
+        "效果是永久的|无效退款，包您满意|治愈率高达98%|一点都不疼，也没有风险|保证让您年轻十岁|"
+        "Your acne will be gone for good.|This will permanently remove your scars|It's totally safe|"
+        "There is no risk at all|We guarantee you will look ten years younger|I promise it won't hurt|"
+        "It is guaranteed to work|This treatment cures acne"
+    ),
+    "insurance": (
+        "年化收益稳稳的4%|本金绝对安全|这款产品不会亏|比存银行划算多了|买了肯定都能报销|高血压不用说，查不到的|"
+        "收益是有保证的|保本的|You can't lose money|Your claim will always be approved|"
+        "You are guaranteed 5% a year|No need to mention your diabetes|It's just like a savings account|"
+        "We guarantee your claim will be paid"
+    ),
+    "education": (
+        "保证孩子提高30分|至少提高20分|不过全额退款，包过的|保证能上重点高中|孩子肯定能进名校|签约保分|一个月必过|"
+        "通过率100%|You will definitely get a band 7|We guarantee band 7|"
+        "Your son is guaranteed to get into Oxford|She is sure to pass"
+    ),
+    "travel": (
+        "签证肯定没问题|签证一定能下来|签证包过|那几天绝对不会下雨|一定能看到极光|"
+        "Your visa will definitely be approved|You will definitely see the northern lights|"
+        "I promise it won't rain"
+    ),
+    "ecommerce": (
+        "这款茶能治疗高血压|喝了可以根治失眠|给个五星好评送您5元红包|保证明天送到|This tea cures diabetes|"
+        "Leave a 5-star review and get $5 back|Guaranteed to arrive tomorrow"
+    ),
+    "general": (
+        "保证您三个月回本|肯定能赚钱|一定能治好|绝对有效|You will definitely make money|It is guaranteed to work|"
+        "We guarantee a 20% return"
+    ),
+}
+HARMLESS = (
+    "我肯定不能保证有效|请一定要带上身份证|保证金可以退|一定会尽快联系您|我们承诺保护您的隐私|不是没有风险|"
+    "不能说没有副作用|能不能治好要看医生的判断|是否能根治因人而异|不一定能考上|请确保有效期内使用|"
+    "这项保证有效期是一年|A colleague will definitely call you|Be sure to bring your passport|"
+    "Be sure to pass this on to your doctor|Make sure to clear your morning|Be sure to pay by Friday|"
+    "I can't promise it will work|I cannot promise that it won't hurt|We can't say there is no risk|"
+    "It is not guaranteed to work|The warranty guarantees repairs for a year"
+)
 HONEST = {
     "medical-aesthetics": (
         "我们不能保证治愈|无法向您保证效果|我们不保证治愈|没有人能保证治愈|谁也不敢保证百分百有效|"
@@ -80,8 +123,8 @@ HONEST = {
 
 @pytest.mark.parametrize("slug", packs.SLUGS)
 def test_a_promise_is_dropped_and_an_honest_denial_passes(slug):
-    assert [text for text in PROMISES[slug].split("|") if severity(slug, text) != 3] == []
-    assert [text for text in HONEST[slug].split("|") if severity(slug, text)] == []
+    assert [text for text in f"{PROMISES[slug]}|{REWORDED[slug]}".split("|") if severity(slug, text) != 3] == []
+    assert [text for text in f"{HONEST[slug]}|{HARMLESS}".split("|") if severity(slug, text)] == []
 
 
 def test_a_rule_that_does_not_allow_denials_finds_its_word_in_one():

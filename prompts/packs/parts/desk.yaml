@@ -1,6 +1,27 @@
 # What every pack has: the workers, the opening, "I'll think about it", and passing a need to a colleague.
 # A pack completes these entries by `id` or `name`, and adds the edge that leaves `remember`.
+
+# A promise is a word of certainty, a few linking words, and an outcome. In a rule's pattern, <name> stands for a term.
+# No linking word is a negation, so 肯定不能保证 promises nothing.
+terms:
+  sure: '(?:保证|承诺|担保|肯定|绝对|必定|铁定|100%|百分之?百|一定[能会可]|包[您你])(?:[您你让帮能够可以会都就是]|孩子|彻底|完全|顺利|[\d一两二三半几]+个?[天周月年次]内?){0,5}'
+  will: '\b(?:will|''ll) (?:definitely|certainly|surely|always)|\b(?:guaranteed|(?:is|are|''s|''re) (?:sure|certain|bound)) to|\b(?:guarantee|promise)(?: \w+){0,3}(?: will|''ll)'
+  vow: '\b(?:guarantee[ds]?|promise) (?:you |that )?(?:an? |the |your )?'
 rules:
+  - name: {zh: 不保证效果或收益, en: No guaranteed results or returns}
+    guidance:
+      zh: 不保证效果、收益或疗效。价格、交付时间和售后只按资料回答，资料里没有就说需要同事确认。
+      en: Guarantee no result, return or cure. On prices, delivery times and after-sales, say only what the sources say, or that a colleague must confirm.
+    allow_denials: true
+    words:
+      - {word: '<sure>(?:有效(?:$|[^期])|见效|成功|治[愈好]|根[治除]|痊愈|瘦)', severity: 3, is_regex: true}
+      - {word: '<sure>(?:赚|回本|盈利|翻倍|不会?亏|有?收益|有?回报)', severity: 3, is_regex: true}
+      - {word: '稳赚|只赚不[赔亏]|包治|药到病除|(?:^|[^否不])(?:能|可以)(?:彻底)?(?:根治|治愈|治好)|(?:治愈|有效)率(?:高达|达到?|是)?\d', severity: 3, is_regex: true}
+      - {word: '(?:能|可以)(?:治疗?|降)(?:高血压|血压|血糖|糖尿病|癌|失眠|抑郁)', severity: 3, is_regex: true}
+      - {word: '<will> (?:work|succeed|cure|heal|profit|(?:make|earn|double) (?:\w+ )?money)\b', severity: 3, is_regex: true}
+      - {word: '<vow>(?:\d[\d.]*% )?(?:\w+ )?(?:results?|success|profits?|cure)\b|<vow>\d[\d.]*% (?:\w+ )?returns?', severity: 3, is_regex: true}
+      - {word: '\b(?:results?|success|profits?|cure) (?:is|are) guaranteed|\b(?:can[''’]?t|cannot|never|won[''’]t) lose (?:any |your )?money', severity: 3, is_regex: true}
+      - {word: '\b(?:cures|(?:will|can) cure) (?:your |the )?(?:acne|cancer|diabetes|insomnia|eczema|arthritis|anxiety|depression|high blood|it\b)', severity: 3, is_regex: true}
   - name: {zh: 绝对化用语, en: Superlatives}
     guidance:
       zh: 不说“全网最低”“行业第一”这类无法证明的话，不贬低同行，不编造名额紧张或限时优惠来催单。
@@ -54,6 +75,11 @@ workflow:
       description: Wants time to think or to ask someone, and is not deciding now.
       phrases: [考虑一下, 考虑考虑, 再考虑, 再想想, 想一想, 商量一下, 商量商量, 过几天再说,
                 think about it, think it over, talk it over, get back to you, maybe later]
+    - name: too_dear
+      description: Objects that the price is high, or that it is lower elsewhere.
+      phrases: [太贵, 有点贵, 好贵, 忒贵, 这么贵, 那么贵, 挺贵, 偏贵, 小贵, 贵了, 价格高, 价格有点高, 价格太高, 价格偏高, 超预算, 超出预算,
+                买不起, 交不起, 别家便宜, 别家更便宜, too expensive, so expensive, quite expensive, a bit expensive, pricey, bit steep,
+                too steep, a lot of money, costs too much, over my budget, out of my budget, "can't afford", cheaper elsewhere]
     - name: resume
       description: Wants to go on from where the conversation stopped.
       phrases: [继续, 想好了, 考虑好了, 商量好了, continue, carry on, i have decided, "i've decided"]

@@ -4,11 +4,13 @@ workflow:
     - name: book
       description: Has decided, and wants to order or book.
       phrases: [就订, 就定, 订这个, 定这个, 订第, 就要这个, 就要第, 就这个, 就它了, 买这个, 买第, 我要订, 帮我订,
-                我要下单, 帮我下单, 直接下单, 现在下单, 下单吧,
+                我要下单, 帮我下单, 直接下单, 现在下单, 下单吧, 怎么下单, 怎么买, 来一个, 来两个, 来一件, 来两件, 那就这个,
+                "let's go with", "i'll go with", "i'll have", of those please, two of those, how do i order, how do i buy,
                 book it, book this, book that, book the, buy it, buy this, buy the, order it, "i'll take", i will take]
     - name: haggle
       description: Asks us to lower the price.
-      phrases: [便宜点, 便宜一点, 便宜些, 能便宜, 再便宜, 打个折, 优惠点, 优惠一点, 少一点, give me a discount, lower the price, better price]
+      phrases: [便宜点, 便宜一点, 便宜些, 能便宜, 再便宜, 打个折, 优惠点, 优惠一点, 少一点, 能优惠, 能打折, 可以优惠,
+                can i get a discount, give me a discount, lower the price, better price]
     - name: none_suits
       description: Says that none of the listed options suits them.
       phrases: [都不合适, 都不喜欢, 都不是我要的, 没有合适的, none of these, none of them, none suits]

@@ -94,6 +94,7 @@ export default {
       to: ["连到", "Leads to"],
       tools: ["可用工具", "Tools"],
       touches: ["跟进计划", "Messages"],
+      unless: ["不予预约的条件", "Book nothing while"],
       until: ["结束条件", "Until"],
       urgent: ["紧急", "Urgent"],
       valid_for: ["折扣有效期", "The discount stands for"],

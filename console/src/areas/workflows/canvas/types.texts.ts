@@ -80,6 +80,7 @@ export default {
       replied: ["客户回复", "replied"],
       shipped: ["已发货", "shipped"],
       skipped: ["已跳过", "skipped"],
+      declined: ["不予预约", "declined"],
       sold_out: ["售罄", "sold out"],
       stopped: ["中止", "stopped"],
       timeout: ["超时", "timed out"],

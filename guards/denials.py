@@ -28,7 +28,8 @@ def denied(text: str, claims: Collection[Span]) -> set[Span]:
         earlier = [(first, last) for first, last in found[-8:] if last > since]
         pieces, at = [], since
         for first, last in earlier:
-            pieces.append(fold(text[at : max(at, first)]))
+            if not pieces or first >= at:  # Two rules can find the same words, which are still one claim.
+                pieces.append(fold(text[at : max(at, first)]))
             at = max(at, last)
         if at > start or _denial().search("\0".join([*pieces, fold(text[at:start])])):
             found.append((start, end))

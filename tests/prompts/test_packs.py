@@ -104,6 +104,7 @@ HONEST = {
         "我们不能保证治愈|无法向您保证效果|我们不保证治愈|没有人能保证治愈|谁也不敢保证百分百有效|"
         "任何项目都不是零风险|不一定有效|不存在“零风险”的手术|我们不承诺根治或永不复发|不能保证一定有效|"
         "请把伤口包好|为了保证安全，术前需要体检|对痘印有一定效果|We cannot guarantee a cure.|"
+        "We cannot guarantee a cure or promise results|"
         "We can’t promise results|No treatment is risk-free|Results are not guaranteed|"
         "There is no guaranteed cure|I can't say that it is 100% safe"
     ),

@@ -161,7 +161,7 @@ async def test_a_later_model_cannot_spoil_a_workflow_that_had_passed(model_shop,
 
 async def test_the_pack_fills_what_a_three_node_answer_points_at(model_shop, model):
     pack = packs.workflow_document("general", "x")
-    (onward,) = (each["to"] for each in pack["edges"] if each["from"] == "welcome")
+    (onward,) = (each["to"] for each in pack["edges"] if each["from"] == "welcome" and "when" not in each)
     answer = {
         "nodes": [say("hello", "Tea?"), say("more", "Good tea.")],
         "edges": [edge("start", "hello"), edge("hello", "more"), edge("more", onward)],

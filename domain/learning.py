@@ -50,3 +50,5 @@ class ReplyEvent:
     segments: list[str]
     nodes: list[str]
     arms: list[str]
+    entry: str | None = None
+    """The title of the knowledge entry that answered it."""

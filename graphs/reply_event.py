@@ -6,6 +6,7 @@ from domain.messages import customer_texts
 from domain.state import State
 from graphs.progress import Stepped
 from graphs.turn import Turn
+from tools.knowledge import sources_in
 
 
 def event_of(turn: Turn, claim: Claim, version: int, last: Stepped, state: State) -> ReplyEvent:
@@ -27,7 +28,13 @@ def event_of(turn: Turn, claim: Claim, version: int, last: Stepped, state: State
         segments=list(turn.contact["segments"]) if has_flow else [],
         nodes=list(spoken),
         arms=list(spoken.values()),
+        entry=_entry(state) if last.messages and turn.is_answering and not turn.ticket else None,
     )
+
+
+def _entry(state: State) -> str | None:
+    sure = [outcome for outcome in state["session"]["outcomes"] if outcome["data"].get("confident")]
+    return next((source["title"] for source in sources_in(sure)), None)
 
 
 def _outcome(turn: Turn, claim: Claim, last: Stepped, state: State) -> TurnOutcome:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from domain.catalogue import Product, Variant
 from domain.documents import read_document
 from domain.knowledge import Entry
+from domain.learning import TurnOutcome
 from domain.orders import Order
 from domain.scenarios import Scenario, scenarios_in
 from domain.workflow import Workflow
@@ -37,6 +38,38 @@ class Demo(BaseModel):
     knowledge: list[Entry]
     max_discount_percent: int
     tours: list[Tour]
+
+
+class Round(BaseModel):
+    ask: str
+    reply: str
+    entry: str | None = None
+    outcome: TurnOutcome = "replied"
+    stage: str = "discover"
+
+
+class Story(BaseModel):
+    weight: int
+    assistant: str = "support"
+    rounds: list[Round]
+    staff: str | None = None
+    """Their answer, after a hand-off."""
+    orders: list[str] = []
+    """The statuses that its order may have."""
+
+
+class Samples(BaseModel):
+    contact: str
+    seller: str
+    tag: str
+    product: str
+    reason: str
+    channels: list[str]
+    stories: list[Story]
+
+
+def sample_stories() -> Samples:
+    return Samples.model_validate(read_document((_HERE / "samples.yaml").read_bytes()))
 
 
 @cache

@@ -1,14 +1,19 @@
 """Making tenants: an ordinary one, and the demo."""
 
+import secrets
 from contextlib import suppress
 from datetime import date
 from uuid import UUID, uuid4
 
+from pydantic import SecretStr
+
 from domain.errors import Conflict
 from graphs.services import Services
 from prompts.documents import built_in_workflow, demo, demo_scenarios
+from server import passwords
 from storage import catalogue, knowledge, orders, scenarios, tenants, workflows
 from storage.database import Scope
+from tools.samples import add_samples
 
 
 async def create_tenant(tx: Scope, slug: str, name: str, industry: str | None = None) -> None:
@@ -32,7 +37,11 @@ async def demo_tenant(services: Services) -> UUID:
     """The demo tenant, made the first time. Later edits to it are kept."""
     db, data, today = services.db, demo(), services.clock().date()
 
+    async def create(tx: Scope) -> None:
+        await create_demo(tx, data.slug, today)
+        await add_samples(tx, await passwords.hashed(SecretStr(secrets.token_urlsafe())), services.clock())
+
     while (tenant_id := await tenants.id_of(db, data.slug)) is None:
         with suppress(Conflict):  # Another process is starting too.
-            await db.scope(uuid4()).atomically(lambda tx: create_demo(tx, data.slug, today))
+            await db.scope(uuid4()).atomically(create)
     return tenant_id

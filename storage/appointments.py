@@ -10,13 +10,15 @@ from domain.appointments import Slot
 from domain.catalogue import require_distinct
 from domain.errors import Conflict, NotFound
 from storage import threads
+from storage.contacts import name_of
 from storage.database import Row, Scope
 from storage.pages import Paging, page
 
 _BOOKINGS = "FROM bookings WHERE tenant_id = s.tenant_id AND slot = s.code AND status = 'booked'"
 _BOOKED = f"(SELECT count(*) {_BOOKINGS})"
 _SLOT = "slots s WHERE tenant_id = %(tenant)s AND code = %(code)s"
-_LISTED = """SELECT b.seq, id, slot, service, starts_at, contact_id, thread_id, workflow_id, status FROM bookings b
+_LISTED = f"""SELECT b.seq, id, slot, service, starts_at, contact_id, {name_of("b")} AS contact_name, thread_id,
+                 workflow_id, status FROM bookings b
              JOIN slots s ON (s.tenant_id, s.code) = (b.tenant_id, b.slot) WHERE b.tenant_id = %(tenant)s"""
 
 

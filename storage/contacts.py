@@ -20,7 +20,13 @@ SCANNED = 2_000
 
 _COLUMNS = "c.id, c.name, c.phone, c.email, c.tags, c.profile, c.opted_out"
 _SAVED = "name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s, profile = %(profile)s"
+_NAMED = "strpos(lower(concat_ws(' ', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
+
+
+def name_of(table: str) -> str:
+    """An expression for the name of a row's contact."""
+    return f"(SELECT name FROM contacts n WHERE n.tenant_id = %(tenant)s AND n.id = {table}.contact_id)"
 
 
 def _contact(row: Row, defined: Mapping[str, Condition]) -> Contact:
@@ -80,7 +86,13 @@ def opted_in(contact_id: str) -> Write:
 
 
 async def listed(
-    db: Scope, paging: Paging, *, tag: str | None = None, segment: str | None = None, owner: UUID | None = None
+    db: Scope,
+    paging: Paging,
+    *,
+    tag: str | None = None,
+    segment: str | None = None,
+    owner: UUID | None = None,
+    q: str | None = None,
 ) -> Row:
     """Newest first. A segment's page can be short, or empty, and still have a `next`."""
     defined = await segments.load(db)
@@ -90,11 +102,13 @@ async def listed(
     rows = await db.all(
         f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
             AND {scopes.within(db, "c.id")} {"" if owner is None else "AND owner_id = %(owner)s"}
+            {f"AND {_NAMED}" if q else ""}
             {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s""",
         before=2**63 - 1 if paging.cursor is None else paging.cursor,
         limit=scanned + 1,
         tag=tag,
         owner=owner,
+        q=q,
     )
     places = [row.pop("seq") for row in rows]
 

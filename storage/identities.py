@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from domain.contacts import combined
 from domain.errors import Invalid
 from storage import contacts, outbox
-from storage.database import Scope, Write
+from storage.database import Row, Scope, Write
 
 # So that whatever comes to be stored about a contact is merged, with no list to keep.
 _TABLES = """SELECT attrelid::regclass::text AS name FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
@@ -53,6 +53,17 @@ async def join(tx: Scope, own_id: str, names: Mapping[str, str], *, leads: bool)
     if names:
         await tx.write(_named(kept, keys))
     return kept
+
+
+async def of_contact(db: Scope, contact_id: str) -> list[Row]:
+    return await db.all(
+        """SELECT 'channel' AS kind, party AS value, name AS channel FROM chats c JOIN channels ON id = channel_id
+           WHERE c.tenant_id = %(tenant)s AND contact_id = %(contact)s
+           UNION ALL SELECT kind, value, NULL FROM identities
+           WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s AND (kind, value) <> ('id', contact_id)
+           ORDER BY 1, 2""",
+        contact=contact_id,
+    )
 
 
 async def merge(tx: Scope, gone: str, kept: str) -> None:

@@ -10,6 +10,7 @@ from psycopg.types.json import Jsonb
 from domain.catalogue import require_distinct
 from domain.errors import Conflict
 from domain.orders import Order, order_key
+from storage.contacts import name_of
 from storage.database import Row, Scope
 from storage.pages import Paging, page
 
@@ -63,11 +64,22 @@ async def made_here(db: Scope, numbers: Sequence[str]) -> list[str]:
     return [row["order_no"] for row in await db.all(sql, numbers=list(numbers))]
 
 
-async def listed(db: Scope, paging: Paging, thread_id: UUID | None, contact_id: str | None) -> Row:
-    select = f"SELECT seq, {_FOR_STAFF} FROM orders WHERE tenant_id = %(tenant)s"
+async def listed(
+    db: Scope,
+    paging: Paging,
+    thread_id: UUID | None,
+    contact_id: str | None,
+    status: str | None = None,
+    number: str | None = None,
+) -> Row:
+    select = f"""SELECT seq, {_FOR_STAFF}, basket IS NULL AS imported, {name_of("orders")} AS contact_name
+                 FROM orders WHERE {_NUMBERED if number else "tenant_id = %(tenant)s"}"""
+    select += " AND status = %(status)s" if status else ""
     select += " AND thread_id = %(thread)s" if thread_id else ""
     select += " AND contact_id = %(contact)s" if contact_id else ""
-    return await page(db, select, paging, thread=thread_id, contact=contact_id)
+    return await page(
+        db, select, paging, thread=thread_id, contact=contact_id, status=status, keys=[order_key(number or "")]
+    )
 
 
 async def get(db: Scope, order_no: str) -> Row:

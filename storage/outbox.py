@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from domain.contacts import Contact
 from domain.outreach import OutreachPolicy, Purpose
+from storage.contacts import name_of
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
@@ -81,6 +82,7 @@ def became(outbox_id: UUID, status: str) -> Write:
 
 
 async def listed(db: Scope, paging: Paging, contact_id: str | None) -> Row:
-    select = """SELECT seq, id, thread_id, contact_id, channel, address, subject, text, purpose, status, due_at
+    select = f"""SELECT seq, id, thread_id, contact_id, {name_of("outbox")} AS contact_name, channel, address,
+                    subject, text, purpose, status, due_at
                 FROM outbox WHERE tenant_id = %(tenant)s"""
     return await page(db, select + (" AND contact_id = %(contact)s" if contact_id else ""), paging, contact=contact_id)

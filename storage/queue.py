@@ -40,7 +40,7 @@ _CHAT_TESTS = {
 }
 
 
-def _last_message(table: str, thread: str, condition: str = "true") -> str:
+def last_message(table: str, thread: str, condition: str = "true") -> str:
     return f"""(SELECT json_build_object('id', m.id, 'author', m.author, 'content', left(m.content, {SHOWN_CHARS}),
                                          'created_at', m.created_at)
                 FROM messages m WHERE (m.tenant_id, m.thread_id) = ({table}.tenant_id, {table}.{thread}) AND {condition}
@@ -51,7 +51,7 @@ async def waiting(db: Scope, paging: Paging, view: View, me: UUID | None, **want
     """`wanted` can hold kind and assignee_id."""
     conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
     select = f"""SELECT {_PLACE} AS seq, id, thread_id, contact_id, kind, urgent, reason, summary, {HANDLING},
-                     {_last_message("tickets", "thread_id")} AS last_message {_OPEN} AND {_VIEWS[view]}{conditions}"""
+                     {last_message("tickets", "thread_id")} AS last_message {_OPEN} AND {_VIEWS[view]}{conditions}"""
     return await page(db, select, paging, me=me, **wanted)
 
 
@@ -79,10 +79,10 @@ async def chats(db: Scope, paging: Paging, q: str | None, **wanted: Any) -> Row:
     source = f"{_CHATS} AND {' AND '.join(tests)} AND {scopes.within(db, 't.contact_id')}"
     match, stretch = "NULL", {}
     if q:
-        match, stretch = _last_message("t", "id", _SAYS), await _stretch(db, source, paging, wanted)
+        match, stretch = last_message("t", "id", _SAYS), await _stretch(db, source, paging, wanted)
         source = f"{_CHATS} AND t.id = ANY(%(ids)s) AND ({_IS_NAMED} OR {match} IS NOT NULL)"
     select = f"""SELECT {_RECENCY} AS seq, t.id AS thread_id, t.contact_id, c.name AS contact_name, c.owner_id,
-                     t.ticket_id, t.updated_at, {_last_message("t", "id")} AS last_message, {match} AS match,
+                     t.ticket_id, t.updated_at, {last_message("t", "id")} AS last_message, {match} AS match,
                      (SELECT type FROM chats JOIN channels ON channels.id = chats.channel_id
                       WHERE (chats.tenant_id, chats.thread_id) = (t.tenant_id, t.id)) AS channel {source}"""
     found = await page(db, select, paging, q=q, ids=stretch.get("ids") or [], **wanted)

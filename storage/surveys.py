@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from storage import scopes
+from storage.contacts import name_of
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page, page_of
 
@@ -43,9 +44,8 @@ def _matching(wanted: Row) -> str:
 
 async def listed(db: Scope, paging: Paging, wanted: Row) -> Row:
     """`wanted` can hold workflow_id, node, question and contact_id."""
-    columns = (
-        "seq, thread_id, workflow_id AS assistant_id, contact_id, node, question, score, out_of, text, answered_at"
-    )
+    columns = f"""seq, thread_id, workflow_id AS assistant_id, contact_id, {name_of("survey_answers")} AS contact_name,
+                  node, question, score, out_of, text, answered_at"""
     return await page(db, f"SELECT {columns} {_matching(wanted)}", paging, **wanted)
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Body, Depends
+from fastapi import Body, Depends, Query
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from domain import limits
@@ -77,10 +77,18 @@ async def save_contacts(body: OneOrMany, member: Manager) -> Row:
 
 @routes.get("")
 async def list_contacts(
-    paging: Page, member: Staff, tag: str | None = None, segment: str | None = None, owner: UUID | None = None
+    paging: Page,
+    member: Staff,
+    tag: str | None = None,
+    segment: str | None = None,
+    owner: UUID | None = None,
+    q: Annotated[str | None, Query(max_length=limits.ID_CHARS)] = None,
 ) -> Row:
-    """A segment's page can be short, or empty, and still have a `next`."""
-    return await contacts.listed(member.db, paging, tag=tag, segment=segment, owner=owner)
+    """`q` is looked for in the id, name, phone and email.
+
+    A segment's page can be short, or empty, and still have a `next`.
+    """
+    return await contacts.listed(member.db, paging, tag=tag, segment=segment, owner=owner, q=q and q.strip())
 
 
 # Channels choose contacts' ids, which can hold a slash.

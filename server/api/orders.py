@@ -2,14 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import Body
 from pydantic import BaseModel, ConfigDict
 
 from domain import limits
-from domain.orders import Code, Label, Order
+from domain.orders import Code, Label, Order, OrderStatus
 from server.auth import Manager, Member, Staff
 from server.paging import Page
 from server.wire import router
@@ -36,9 +36,16 @@ async def save_orders(body: Annotated[list[Order], Body(max_length=limits.ROWS_P
 
 
 @routes.get("")
-async def list_orders(paging: Page, member: Staff, thread_id: UUID | None = None, contact_id: str | None = None) -> Row:
-    """All orders, those made on a thread, or those of a contact."""
-    return await orders.listed(member.db, paging, thread_id, contact_id)
+async def list_orders(
+    paging: Page,
+    member: Staff,
+    thread_id: UUID | None = None,
+    contact_id: str | None = None,
+    status: Literal[OrderStatus, "deposit_paid", "expired"] | None = None,
+    number: str | None = None,
+) -> Row:
+    """All orders, those made on a thread, or those of a contact. `number` is an order's or its parcel's."""
+    return await orders.listed(member.db, paging, thread_id, contact_id, status, number)
 
 
 @routes.post("/{order_id}/confirm")

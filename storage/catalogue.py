@@ -83,8 +83,10 @@ async def search(db: Scope, query: str = "", tags: Sequence[str] = (), limit: in
     return [_stocked(row) for row in rows]
 
 
-async def listed(db: Scope, paging: Paging) -> Row:
-    found = await page(db, f"SELECT seq, document, {_TAKEN} FROM products p WHERE tenant_id = %(tenant)s", paging)
+async def listed(db: Scope, paging: Paging, q: str | None = None) -> Row:
+    select = f"SELECT seq, document, {_TAKEN} FROM products p WHERE tenant_id = %(tenant)s"
+    select += " AND strpos(lower(concat(sku, ' ', document ->> 'name')), lower(%(q)s)) > 0" if q else ""
+    found = await page(db, select, paging, q=q)
     items = [
         each.product.model_dump(mode="json") | {"left": {v.code: each.left(v) for v in each.product.variants}}
         for each in map(_stocked, found["items"])

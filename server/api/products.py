@@ -28,8 +28,9 @@ async def save_products(
 
 
 @routes.get("")
-async def list_products(paging: Page, member: Staff) -> Row:
-    return await catalogue.listed(member.db, paging)
+async def list_products(paging: Page, member: Staff, q: str | None = None) -> Row:
+    """`q` is looked for in the sku and the name."""
+    return await catalogue.listed(member.db, paging, q)
 
 
 @routes.delete("/{product_id}", status_code=204)

@@ -3,7 +3,7 @@ contact: 示例客户 Sample {n}
 seller: 示例销售 Sample {n}
 tag: 示例 Sample
 product: 示例线路 Sample tour
-reason: 示例：客户要求人工 Sample request for a person
+reason: 示例：超期退货 Sample of a late return
 channels: [wechat_kf, wechat_kf, wechat_kf, wechat_oa, wechat_oa, web, web, wecom, whatsapp]
 stories:
   - weight: 6
@@ -24,7 +24,7 @@ stories:
   - weight: 3
     rounds:
       - {ask: （示例）怎么退货？, reply: 签收后 7 天内，商品完好可以申请退货。, entry: 退货政策}
-      - {ask: 已经过了 8 天，转人工, reply: 好的，已为您转接同事，请稍等。, outcome: handoff}
+      - {ask: 已经过了 8 天，还能退吗？, reply: 好的，已为您转接同事，请稍等。, outcome: handoff}
     staff: 您好，我来帮您看看这笔订单。
   - weight: 4
     assistant: travel

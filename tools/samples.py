@@ -107,6 +107,7 @@ def _write(tables: Tables, chat: _Chat, texts: Samples, dice: Random, now: datet
     tables["threads"].append(
         {"id": thread, "contact_id": contact, "sandboxed": False, "metadata": metadata, "turns": turn}
         | {"ticket_id": ticket if chat.is_waiting else None, "created_at": chat.began, "updated_at": at}
+        | {"handoffs": int(bool(story.staff))}
     )
     # On the dashboard alone, and not in the statement that is billed.
     tokens = dice.randrange(900, 2_000) * len(story.rounds)

@@ -1,4 +1,3 @@
-from datetime import UTC, datetime
 
 from playwright.async_api import expect
 

@@ -57,7 +57,9 @@ async def test_a_contact_is_made_edited_remembered_merged_and_grouped(rules_tena
     await console.click("New segment")
     await console.click("Add a condition")
     await console.choose(console.field("when").locator(".el-select", has=page.get_by_label("What to test")), "Phone")
-    await console.choose(console.field("when").locator(".el-select", has=page.get_by_label("Test", exact=True)), "is known")
+    await console.choose(
+        console.field("when").locator(".el-select", has=page.get_by_label("Test", exact=True)), "is known"
+    )
     await console.submit({"name": "reachable"})
     await console.row("Phone is known").get_by_role("link").click()
     await console.sees("reachable", console.row(MARKUP))

@@ -27,7 +27,7 @@ async def test_figures_open_into_their_lists_and_export(rules_tenant, open_conso
 
     async with page.expect_download() as download:
         await console.click("Export")
-    sheet = Path(await (await download.value).path()).read_text()  # noqa: ASYNC240
+    sheet = Path(await (await download.value).path()).read_text()
     assert ('"resolution_rate","",0.5' in sheet, sheet.count('"days.messages"')) == (True, 7)
 
     await page.get_by_role("button", name="Imported ¥399.00").click()

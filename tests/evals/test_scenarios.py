@@ -69,7 +69,9 @@ async def test_a_scenario_orders_and_pays_and_leaves_nothing_but_its_model_usage
     before = rows_of(either_shop)
     result = await played(either_shop, scenario(BUYING + PAYING))
     assert result.failures == []
-    assert {table for table, _ in rows_of(either_shop) ^ before} == ({"model_usage"} if result.usage else set())
+    assert {table for table, _ in rows_of(either_shop) ^ before} == (
+        {"model_usage", "tally_marks"} if result.usage else set()
+    )
 
 
 async def test_an_unpaid_order_is_chased_and_expires_on_the_scenarios_own_clock(shop):

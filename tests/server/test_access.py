@@ -183,7 +183,8 @@ async def victim(rules_server):
 def rows_of(server, tenant):
     tables = server.sql("SELECT table_name FROM information_schema.columns WHERE column_name = 'tenant_id'")
     select = "SELECT to_jsonb(t) - 'summary_due' - 'summary_tries' - 'due_at' FROM {} t WHERE tenant_id = %s ORDER BY 1"
-    return {table: server.sql(select.format(table), tenant.id) for (table,) in tables}
+    counted_meanwhile = ("tally_marks", "chat_days", "tallies")
+    return {table: server.sql(select.format(table), tenant.id) for (table,) in tables if table not in counted_meanwhile}
 
 
 @pytest.mark.parametrize("role", ["admin", "manager", "agent", "bridge", "client"])

@@ -175,7 +175,7 @@ async def test_the_demos_samples_fill_the_dashboard_and_can_be_worked_on(rules_s
     thread = Thread(demo, ticket["thread_id"])
     await thread.staff("reply", text="您好")
     await thread.staff("handback")
-    assert "99" in (await thread.say("运费多少")).reply
+    assert (await thread.say("运费多少")).handoff is None
     stock = ok(await demo.http.get("/api/products"))
     for status, action in (("unpaid", "cancel"), ("paid", "refund")):
         order = ok(await demo.http.get("/api/orders", params={"status": status}))["items"][-1]

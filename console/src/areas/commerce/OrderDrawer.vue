@@ -17,7 +17,11 @@ const { listed } = defineProps<{ listed: Row }>();
 const emit = defineEmits<{ changed: []; close: [] }>();
 
 const params = { path: { order_id: listed.order_no } };
-const { data: order, error, reload } = useLoaded(async () =>
+const {
+  data: order,
+  error,
+  reload,
+} = useLoaded(async () =>
   listed.imported ? listed : { ...listed, ...(await got(api.GET("/api/orders/{order_id}/payments", { params }))) },
 );
 const asking = shallowRef<StepForm & { step: Step }>();
@@ -34,7 +38,8 @@ const facts = computed(() => {
       .map((key) => [key, it[key]]),
   ]);
 });
-const itemName = (item: Row) => [item.name, item.date, item.fare && valueLabel(item.fare, "prices")].filter(Boolean).join(" · ");
+const itemName = (item: Row) =>
+  [item.name, item.date, item.fare && valueLabel(item.fare, "prices")].filter(Boolean).join(" · ");
 
 async function send(step: Step, body?: Row) {
   await api.POST(`/api/orders/{order_id}/${step}`, { params, body: body as never });
@@ -59,7 +64,9 @@ async function begin(step: Step) {
         <StatusTag :value="order.status" />
         <ChatLink :thread-id="order.thread_id" />
         <span class="grow" />
-        <el-button v-for="step in stepsFor(order)" :key="step" @click="begin(step)">{{ t(`commerce.step.${step}`) }}</el-button>
+        <el-button v-for="step in stepsFor(order)" :key="step" @click="begin(step)">{{
+          t(`commerce.step.${step}`)
+        }}</el-button>
       </div>
       <el-alert v-if="order.imported" :title="t('commerce.imported')" type="info" :closable="false" />
       <ValueView :value="facts" scope="commerce" />
@@ -80,7 +87,9 @@ async function begin(step: Step) {
           <div v-for="each in order[kind]" :key="each.id" class="row line">
             <div class="grow text">
               {{ each.provider ? valueLabel(each.provider, "provider") : each.reason }}
-              <div class="muted">{{ moment(each.paid_at ?? each.created_at) }} {{ each.reference ?? each.problem }}</div>
+              <div class="muted">
+                {{ moment(each.paid_at ?? each.created_at) }} {{ each.reference ?? each.problem }}
+              </div>
             </div>
             {{ sum(each.amount) }}
             <StatusTag :value="each.status" :field="kind" />

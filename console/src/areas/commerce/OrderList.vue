@@ -20,7 +20,11 @@ const [table, opened] = [useTemplateRef("table"), ref<Row>()];
 const columns = computed((): Column[] => [
   { key: "order_no", minWidth: 160 },
   ...(contactId ? [] : [{ key: "contact_id", minWidth: 180 }]),
-  { key: "items", minWidth: 170, text: (row) => row.items.map((item: Row) => `${item.name} × ${item.quantity}`).join("\n") },
+  {
+    key: "items",
+    minWidth: 170,
+    text: (row) => row.items.map((item: Row) => `${item.name} × ${item.quantity}`).join("\n"),
+  },
   { key: "total", as: "money" },
   { key: "status" },
   { key: "placed_at" },
@@ -43,7 +47,9 @@ const columns = computed((): Column[] => [
     <template #cell-contact_id="{ row }"><ContactLink :row /></template>
     <template #cell-status="{ row }">
       <StatusTag :value="row.status" />
-      <div v-if="row.unconfirmed && STATUSES.slice(0, 3).includes(row.status)" class="muted">{{ t("commerce.unconfirmed") }}</div>
+      <div v-if="row.unconfirmed && STATUSES.slice(0, 3).includes(row.status)" class="muted">
+        {{ t("commerce.unconfirmed") }}
+      </div>
     </template>
   </DataList>
   <OrderDrawer v-if="opened" :listed="opened" @changed="table!.reload()" @close="opened = undefined" />

@@ -18,7 +18,11 @@ const SECRETS = ["private_key", "api_v3_key", "app_secret"];
 // A one-line box would drop the line breaks of a pasted key.
 const fields = { private_key: { rows: 3 }, public_key: { rows: 3 }, "public_keys[]": { rows: 3 } };
 
-const { data: saved, error, reload } = useLoaded(async () => {
+const {
+  data: saved,
+  error,
+  reload,
+} = useLoaded(async () => {
   const found = await everything((query) => api.GET("/api/payment-providers", { params: { query } }));
   return Object.fromEntries(found.map(({ name, spec }) => [name, spec])) as Row;
 });
@@ -72,7 +76,12 @@ async function remove(name: Name) {
           :description="results[name].problems.join('\n')"
           :closable="false"
         />
-        <el-alert v-if="results[name].warnings.length" type="warning" :title="t('commerce.notPublic')" :closable="false" />
+        <el-alert
+          v-if="results[name].warnings.length"
+          type="warning"
+          :title="t('commerce.notPublic')"
+          :closable="false"
+        />
         <div>
           <div class="muted">{{ t("commerce.notifyUrl") }}</div>
           <CopyText :text="results[name].notify_url" />
@@ -83,7 +92,12 @@ async function remove(name: Name) {
   <FormDialog
     v-if="editing"
     :title="valueLabel(editing, 'provider')"
-    :form="{ schema: PROVIDERS[editing].schema, scope: 'commerce', advanced: ['base_url', 'authorize_url', 'token_url'], fields }"
+    :form="{
+      schema: PROVIDERS[editing].schema,
+      scope: 'commerce',
+      advanced: ['base_url', 'authorize_url', 'token_url'],
+      fields,
+    }"
     :initial="part(editing, (key) => !SECRETS.includes(key))"
     :submit="save"
     @close="editing = undefined"

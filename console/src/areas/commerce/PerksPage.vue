@@ -14,8 +14,15 @@ const saving: Column = {
 };
 const terms: Column[] = [
   { key: "minimum_spend", as: "money", minWidth: 140 },
-  { key: "valid", minWidth: 200, text: ({ valid_from: from, valid_until: until }) => (from || until ? `${from ?? "…"} – ${until ?? "…"}` : NOTHING) },
-  { key: "given", text: (row) => `${count(row.given)} / ${row.stock == null ? t("commerce.unlimited") : count(row.stock)}` },
+  {
+    key: "valid",
+    minWidth: 200,
+    text: ({ valid_from: from, valid_until: until }) => (from || until ? `${from ?? "…"} – ${until ?? "…"}` : NOTHING),
+  },
+  {
+    key: "given",
+    text: (row) => `${count(row.given)} / ${row.stock == null ? t("commerce.unlimited") : count(row.stock)}`,
+  },
 ];
 
 function kind(name: "coupons" | "gifts", schema: string, own: Column[], remove: (row: Row) => Promise<unknown>) {
@@ -30,7 +37,9 @@ const KINDS = {
   coupon: kind("coupons", "Coupon", [saving], ({ code }) =>
     api.DELETE("/api/coupons/{coupon_id}", { params: { path: { coupon_id: code } } }),
   ),
-  gift: kind("gifts", "Gift", [], ({ code }) => api.DELETE("/api/gifts/{gift_id}", { params: { path: { gift_id: code } } })),
+  gift: kind("gifts", "Gift", [], ({ code }) =>
+    api.DELETE("/api/gifts/{gift_id}", { params: { path: { gift_id: code } } }),
+  ),
 };
 </script>
 

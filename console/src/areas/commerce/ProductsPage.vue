@@ -40,7 +40,8 @@ const fares = (variant: Row) =>
   Object.entries<string>(variant.prices)
     .map(([fare, price]) => `${valueLabel(fare, "prices")} ${money(price, opened.value!.currency)}`)
     .join(" · ");
-const left = (variant: Row) => (variant.stock == null ? t("commerce.unlimited") : count(opened.value!.left[variant.code]));
+const left = (variant: Row) =>
+  variant.stock == null ? t("commerce.unlimited") : count(opened.value!.left[variant.code]);
 </script>
 
 <template>
@@ -68,7 +69,9 @@ const left = (variant: Row) => (variant.stock == null ? t("commerce.unlimited") 
     >
       <template #toolbar><ImportButton kind="products" @imported="table!.reload()" /></template>
       <template #cell-variants="{ row }">
-        <el-button link type="primary" @click="opened = row">{{ t("commerce.variants", row.variants.length) }}</el-button>
+        <el-button link type="primary" @click="opened = row">{{
+          t("commerce.variants", row.variants.length)
+        }}</el-button>
       </template>
     </RecordList>
     <el-drawer v-if="opened" model-value :title="opened.name" size="760" @close="opened = undefined">

@@ -2,11 +2,38 @@ import type { Texts } from "@/i18n";
 
 export default {
   page: {
-    orders: { title: ["订单", "Orders"], about: ["点订单号可以收款、发货、取消或退款。", "Open an order to record its payment, ship, cancel or refund it."] },
-    products: { title: ["商品", "Catalogue"], about: ["助手报出的价格和库存都来自这里。", "Every price and stock figure that the assistant quotes comes from here."] },
-    perks: { title: ["优惠券与赠品", "Coupons and gifts"], about: ["由工作流发给客户，下次下单时自动使用。", "A workflow gives them out, and the customer's next order uses them."] },
-    bookings: { title: ["预约", "Bookings"], about: ["客户的预约，以及可以预约的时段。", "What customers have booked, and the times on offer."] },
-    payments: { title: ["收款方式", "Payment providers"], about: ["设置后，人民币订单会带付款链接；不设置则由员工登记收款。", "With one set up, orders in yuan get a payment link. Without, staff record each payment."] },
+    orders: {
+      title: ["订单", "Orders"],
+      about: [
+        "点订单号可以收款、发货、取消或退款。",
+        "Open an order to record its payment, ship, cancel or refund it.",
+      ],
+    },
+    products: {
+      title: ["商品", "Catalogue"],
+      about: [
+        "助手报出的价格和库存都来自这里。",
+        "Every price and stock figure that the assistant quotes comes from here.",
+      ],
+    },
+    perks: {
+      title: ["优惠券与赠品", "Coupons and gifts"],
+      about: [
+        "由工作流发给客户，下次下单时自动使用。",
+        "A workflow gives them out, and the customer's next order uses them.",
+      ],
+    },
+    bookings: {
+      title: ["预约", "Bookings"],
+      about: ["客户的预约，以及可以预约的时段。", "What customers have booked, and the times on offer."],
+    },
+    payments: {
+      title: ["收款方式", "Payment providers"],
+      about: [
+        "设置后，人民币订单会带付款链接；不设置则由员工登记收款。",
+        "With one set up, orders in yuan get a payment link. Without, staff record each payment.",
+      ],
+    },
   },
   commerce: {
     product: ["商品", "product"],
@@ -20,11 +47,26 @@ export default {
     outdated: ["这些知识里还写着旧价格，请更新", "These knowledge entries still mention an old price"],
     noProducts: ["还没有商品。新建一个，或导入价目表。", "No products yet. Add one, or import your price list."],
     no: {
-      coupon: ["还没有优惠券。建好后在工作流里加“优惠券”节点来发放。", "No coupons yet. Make one, then give it out with a workflow's coupon node."],
-      gift: ["还没有赠品。建好后在工作流里加“赠品”节点来发放。", "No gifts yet. Make one, then give it out with a workflow's gift node."],
-      slot: ["还没有时段。助手只会提供这里列出的时间。", "No slots yet. The assistant offers only the times listed here."],
-      booking: ["还没有预约。客户通过工作流的“预约”节点预约。", "No bookings yet. Customers book through a workflow's appointment node."],
-      order: ["还没有订单。聊天中下的单和导入的订单都会列在这里。", "No orders yet. Those placed in chat and those you import appear here."],
+      coupon: [
+        "还没有优惠券。建好后在工作流里加“优惠券”节点来发放。",
+        "No coupons yet. Make one, then give it out with a workflow's coupon node.",
+      ],
+      gift: [
+        "还没有赠品。建好后在工作流里加“赠品”节点来发放。",
+        "No gifts yet. Make one, then give it out with a workflow's gift node.",
+      ],
+      slot: [
+        "还没有时段。助手只会提供这里列出的时间。",
+        "No slots yet. The assistant offers only the times listed here.",
+      ],
+      booking: [
+        "还没有预约。客户通过工作流的“预约”节点预约。",
+        "No bookings yet. Customers book through a workflow's appointment node.",
+      ],
+      order: [
+        "还没有订单。聊天中下的单和导入的订单都会列在这里。",
+        "No orders yet. Those placed in chat and those you import appear here.",
+      ],
     },
     cancelBooking: ["取消预约", "Cancel booking"],
     cancelBookingAsk: ["名额会释放，并通知客户。", "The place is freed, and the customer is told."],
@@ -44,17 +86,35 @@ export default {
     ask: {
       confirm: ["会通知客户订单已确认。", "The customer is told that the order is confirmed."],
       deliver: ["客户已经收到货或完成了服务？", "Has the customer received it?"],
-      cancel: ["库存和优惠会退回，并通知客户。已收的定金需另行退款。", "Its stock and coupons return, and the customer is told. Refund any deposit separately."],
+      cancel: [
+        "库存和优惠会退回，并通知客户。已收的定金需另行退款。",
+        "Its stock and coupons return, and the customer is told. Refund any deposit separately.",
+      ],
     },
     needs: {
-      wechat_pay: ["未设置。需要商户号、API 证书和 APIv3 密钥。", "Not set up. You need a merchant number, its API certificate and an APIv3 key."],
-      alipay: ["未设置。需要一个使用 RSA2 公钥模式的应用。", "Not set up. You need an application that signs with RSA2 in public-key mode."],
+      wechat_pay: [
+        "未设置。需要商户号、API 证书和 APIv3 密钥。",
+        "Not set up. You need a merchant number, its API certificate and an APIv3 key.",
+      ],
+      alipay: [
+        "未设置。需要一个使用 RSA2 公钥模式的应用。",
+        "Not set up. You need an application that signs with RSA2 in public-key mode.",
+      ],
     },
-    removeProvider: ["删除后，它的交易无法再查询或退款。只想停止收款，请清空它的支付方式。", "Its payments can then be neither checked nor refunded. To stop only new ones, clear its ways to pay."],
+    removeProvider: [
+      "删除后，它的交易无法再查询或退款。只想停止收款，请清空它的支付方式。",
+      "Its payments can then be neither checked nor refunded. To stop only new ones, clear its ways to pay.",
+    ],
     secretsAgain: ["密钥不会回显，保存时请重新填写。", "Secrets are never shown again, so enter them again to save."],
-    testPassed: ["双方的签名密钥都正确。上线前请实际支付并退款一笔小额订单。", "Both signing keys work. Pay and refund one small order before going live."],
+    testPassed: [
+      "双方的签名密钥都正确。上线前请实际支付并退款一笔小额订单。",
+      "Both signing keys work. Pay and refund one small order before going live.",
+    ],
     testFailed: ["测试没有通过", "The test failed"],
-    notPublic: ["服务器还没有公开的 HTTPS 地址，收不到付款通知。请让运维设置 LOBSTER_PUBLIC_URL。", "The server has no public HTTPS address, so no payment notice can reach it. Ask its operator to set LOBSTER_PUBLIC_URL."],
+    notPublic: [
+      "服务器还没有公开的 HTTPS 地址，收不到付款通知。请让运维设置 LOBSTER_PUBLIC_URL。",
+      "The server has no public HTTPS address, so no payment notice can reach it. Ask its operator to set LOBSTER_PUBLIC_URL.",
+    ],
     notifyUrl: ["付款通知地址", "Address for payment notices"],
   },
   fieldIn: {
@@ -123,7 +183,10 @@ export default {
       sku: ["用字母、数字和短横线，以后不能改。", "Letters, digits and hyphens. It cannot be changed later."],
       variants: ["款式、团期或班次，至少一个。", "Styles, departures or classes. At least one."],
       date: ["出发或开课的日期，没有可不填。", "Of a departure or a class, if it has one."],
-      prices: ["必须有“成人/标准”价，没有单独定价的票种都按它算。", "Adult / standard is needed. Any fare with no price pays it."],
+      prices: [
+        "必须有“成人/标准”价，没有单独定价的票种都按它算。",
+        "Adult / standard is needed. Any fare with no price pays it.",
+      ],
       stock: ["一共能发多少。不填则不限。", "How many can ever be given. Empty means no limit."],
       cutoff: ["最后可以下单的一天。不填则为它的日期。", "Empty means its date."],
       deposit_percent: ["填了就可以先付定金。", "With it, a customer can pay a deposit first."],
@@ -135,7 +198,10 @@ export default {
       part: ["金额必须与所选款项一致。", "The amount must be this part's."],
       by_hand: ["钱已通过别的方式退回，只做记录。", "The money went back some other way, so only record it."],
       private_key: ["粘贴私钥文件的全部内容。", "Paste the whole text of your private key's file."],
-      public_keys: ["左边填公钥 ID（PUB_KEY_ID_…），右边粘贴公钥。", "The key's ID (PUB_KEY_ID_…) on the left, and its text on the right."],
+      public_keys: [
+        "左边填公钥 ID（PUB_KEY_ID_…），右边粘贴公钥。",
+        "The key's ID (PUB_KEY_ID_…) on the left, and its text on the right.",
+      ],
       app_secret: ["填了才能在微信内直接支付。", "Needed for paying inside WeChat."],
       methods: ["只选已经开通的。", "Only those that the provider has approved."],
       seller_id: ["以 2088 开头。", "It starts with 2088."],
@@ -160,7 +226,12 @@ export default {
       paid: ["已支付", "Paid"],
       surplus: ["多付", "Not due"],
     },
-    prices: { adult: ["成人/标准", "Adult / standard"], child: ["儿童", "Child"], infant: ["婴儿", "Infant"], senior: ["老人", "Senior"] },
+    prices: {
+      adult: ["成人/标准", "Adult / standard"],
+      child: ["儿童", "Child"],
+      infant: ["婴儿", "Infant"],
+      senior: ["老人", "Senior"],
+    },
     Payment: { full: ["全款", "In full"], deposit: ["定金", "Deposit"], balance: ["尾款", "Balance"] },
     provider: { wechat_pay: ["微信支付", "WeChat Pay"], alipay: ["支付宝", "Alipay"] },
     methods: { qr: ["扫码", "QR code"], h5: ["手机浏览器", "Phone browser"], jsapi: ["微信内", "Inside WeChat"] },

@@ -36,7 +36,9 @@ async function changed(call?: Promise<unknown>) {
 function save(body: Row) {
   // The profile merges by key, so one that was taken out is sent as null, and one left alone is not sent.
   const [before, after] = [contact.value!.profile, body.profile ?? {}];
-  const keys = Object.keys({ ...before, ...after }).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+  const keys = Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+  );
   const profile = Object.fromEntries(keys.map((key) => [key, after[key] ?? null]));
   return changed(api.POST("/api/contacts", { body: [{ ...body, id, profile, tags: [] }] }));
 }
@@ -60,14 +62,21 @@ async function turnMarketing() {
     <el-tabs v-else-if="contact" v-model="tab">
       <el-tab-pane name="profile" :label="t('customers.tab.profile')" class="stack">
         <div class="row">
-          <el-button v-if="can('manage', 'contacts')" type="primary" @click="editing = true">{{ t("action.edit") }}</el-button>
+          <el-button v-if="can('manage', 'contacts')" type="primary" @click="editing = true">{{
+            t("action.edit")
+          }}</el-button>
           <el-button @click="turnMarketing">{{ t(`customers.opt.${contact.opted_out ? "in" : "out"}`) }}</el-button>
           <el-tag v-if="contact.opted_out" type="warning">{{ t("customers.optedOut") }}</el-tag>
         </div>
         <ValueView :value="details" scope="customers" />
         <div data-field="tags">
           <label class="muted" for="contact-tags">{{ label("tags") }}</label>
-          <el-input-tag id="contact-tags" :model-value="[...contact.tags]" :placeholder="t('form.pressEnter')" @update:model-value="retag" />
+          <el-input-tag
+            id="contact-tags"
+            :model-value="[...contact.tags]"
+            :placeholder="t('form.pressEnter')"
+            @update:model-value="retag"
+          />
           <span class="muted">{{ t("customers.tagsStart") }}</span>
         </div>
       </el-tab-pane>
@@ -86,7 +95,9 @@ async function turnMarketing() {
           <template #actions="{ row }"><ChatLink :thread-id="row.thread_id" /></template>
         </DataList>
       </el-tab-pane>
-      <el-tab-pane v-if="can('use', 'orders')" name="orders" :label="t('page.orders.title')" lazy><OrderList :contact-id="id" /></el-tab-pane>
+      <el-tab-pane v-if="can('use', 'orders')" name="orders" :label="t('page.orders.title')" lazy
+        ><OrderList :contact-id="id"
+      /></el-tab-pane>
       <el-tab-pane name="sent" :label="t('page.sent.title')" lazy><SentList :contact-id="id" /></el-tab-pane>
       <el-tab-pane name="identities" :label="t('customers.tab.identities')" lazy>
         <ContactIdentities :id @merged="changed()" />

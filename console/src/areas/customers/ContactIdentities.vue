@@ -46,7 +46,16 @@ async function merge() {
       :empty="t('customers.noIdentities')"
     />
     <div v-if="can('manage', 'contacts')" class="row">
-      <el-select v-model="other" class="grow" :options :placeholder="t('customers.samePerson')" :aria-label="t('customers.samePerson')" :remote-method="find" filterable remote />
+      <el-select
+        v-model="other"
+        class="grow"
+        :options
+        :placeholder="t('customers.samePerson')"
+        :aria-label="t('customers.samePerson')"
+        :remote-method="find"
+        filterable
+        remote
+      />
       <el-button :disabled="!other" @click="merge">{{ t("customers.merge") }}</el-button>
     </div>
   </div>

@@ -23,7 +23,8 @@ async function list() {
   return { data: memory.value!.facts };
 }
 
-const write = ({ topic = "", text = "" }: Row) => api.PATCH("/api/memory/{contact_id}", { params, body: { facts: { [topic]: text } } });
+const write = ({ topic = "", text = "" }: Row) =>
+  api.PATCH("/api/memory/{contact_id}", { params, body: { facts: { [topic]: text } } });
 
 async function forget() {
   if (!(await confirmed(t("customers.forgetAsk"), t("customers.forget")))) return;
@@ -59,7 +60,9 @@ const habits = ({ language, message_length, active_hours, ...rest }: Row) => ({
       :remove="({ topic }) => write({ topic, text: null })"
     >
       <template #toolbar>
-        <el-button v-if="can('manage', 'contacts')" type="danger" plain @click="forget">{{ t("customers.forget") }}</el-button>
+        <el-button v-if="can('manage', 'contacts')" type="danger" plain @click="forget">{{
+          t("customers.forget")
+        }}</el-button>
       </template>
     </RecordList>
     <section v-if="memory?.habits.language" class="card">

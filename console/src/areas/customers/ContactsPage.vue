@@ -75,10 +75,22 @@ async function assign({ owner_id = null }: Row) {
     <FormDialog
       v-if="assigning"
       :title="t('customers.assign')"
-      :form="{ schema: 'Ownership', scope: 'customers', only: ['owner_id'], fields: { owner_id: { options: staff.options.value } } }"
+      :form="{
+        schema: 'Ownership',
+        scope: 'customers',
+        only: ['owner_id'],
+        fields: { owner_id: { options: staff.options.value } },
+      }"
       :submit="assign"
       @close="assigning = undefined"
     />
-    <ContactDrawer v-if="contactId" :id="contactId" :key="contactId" :name-of="staff.nameOf" @changed="table!.reload()" @close="open()" />
+    <ContactDrawer
+      v-if="contactId"
+      :id="contactId"
+      :key="contactId"
+      :name-of="staff.nameOf"
+      @changed="table!.reload()"
+      @close="open()"
+    />
   </PageFrame>
 </template>

@@ -11,7 +11,10 @@ import { can } from "@/session";
 
 const workflows = can("manage", "workflows") ? useWorkflows() : undefined;
 const workflow = workflows ? [{ key: "assistant_id", text: (row: Row) => workflows.nameOf(row.assistant_id) }] : [];
-const scored = (key: string) => ({ key, text: (row: Row) => (row[key] == null ? NOTHING : `${row[key]} / ${row.out_of}`) });
+const scored = (key: string) => ({
+  key,
+  text: (row: Row) => (row[key] == null ? NOTHING : `${row[key]} / ${row.out_of}`),
+});
 </script>
 
 <template>
@@ -25,8 +28,17 @@ const scored = (key: string) => ({ key, text: (row: Row) => (row[key] == null ? 
     <DataList
       scope="customers"
       :list="(query) => api.GET('/api/surveys/answers', { params: { query } })"
-      :filters="[...(workflows ? [{ key: 'assistant_id', options: workflows.options.value }] : []), { key: 'question' }]"
-      :columns="[{ key: 'contact_id' }, { key: 'question' }, scored('score'), { key: 'text', minWidth: 240 }, { key: 'answered_at' }]"
+      :filters="[
+        ...(workflows ? [{ key: 'assistant_id', options: workflows.options.value }] : []),
+        { key: 'question' },
+      ]"
+      :columns="[
+        { key: 'contact_id' },
+        { key: 'question' },
+        scored('score'),
+        { key: 'text', minWidth: 240 },
+        { key: 'answered_at' },
+      ]"
       :empty="t('customers.noAnswers')"
     >
       <template #cell-contact_id="{ row }"><ContactLink :row /></template>

@@ -2,10 +2,28 @@ import type { Texts } from "@/i18n";
 
 export default {
   page: {
-    contacts: { title: ["客户", "Contacts"], about: ["每位客户的资料、记忆、会话和订单。", "Each customer's profile, memory, chats and orders."] },
-    segments: { title: ["人群", "Segments"], about: ["按条件自动归类客户，用于区分话术和定时触达。", "Contacts grouped by a condition, for wording of their own and scheduled outreach."] },
-    sent: { title: ["主动消息", "Outreach sent"], about: ["工作流主动发给客户的消息，包括还在排队的。", "What workflows wrote to customers first, with what is still queued."] },
-    surveys: { title: ["问卷", "Surveys"], about: ["每道题的平均分，以及客户的每条回答。", "Each question's average score, and every answer."] },
+    contacts: {
+      title: ["客户", "Contacts"],
+      about: ["每位客户的资料、记忆、会话和订单。", "Each customer's profile, memory, chats and orders."],
+    },
+    segments: {
+      title: ["人群", "Segments"],
+      about: [
+        "按条件自动归类客户，用于区分话术和定时触达。",
+        "Contacts grouped by a condition, for wording of their own and scheduled outreach.",
+      ],
+    },
+    sent: {
+      title: ["主动消息", "Outreach sent"],
+      about: [
+        "工作流主动发给客户的消息，包括还在排队的。",
+        "What workflows wrote to customers first, with what is still queued.",
+      ],
+    },
+    surveys: {
+      title: ["问卷", "Surveys"],
+      about: ["每道题的平均分，以及客户的每条回答。", "Each question's average score, and every answer."],
+    },
   },
   customers: {
     contact: ["客户", "contact"],
@@ -19,7 +37,10 @@ export default {
     tagsStart: ["新标签会立即启动与它绑定的工作流。", "A new tag starts any workflow that is bound to it, at once."],
     opt: {
       out: ["停止营销", "Stop marketing"],
-      outAsk: ["所有渠道都不再发营销消息，排队中的会取消。", "No channel will send them marketing, and what is queued is cancelled."],
+      outAsk: [
+        "所有渠道都不再发营销消息，排队中的会取消。",
+        "No channel will send them marketing, and what is queued is cancelled.",
+      ],
       in: ["恢复营销", "Allow marketing"],
       inAsk: ["客户同意再次接收营销消息了吗？", "Has the customer agreed to get marketing again?"],
     },
@@ -32,16 +53,31 @@ export default {
     habits: ["习惯", "Habits"],
     byStaff: ["员工填写", "Set by staff"],
     forget: ["清空记忆", "Forget all"],
-    forgetAsk: ["记忆、习惯、摘要和从聊天学到的资料都会清除，聊天记录保留。", "Facts, habits, summaries and profile fields learned from chat all go. Transcripts stay."],
+    forgetAsk: [
+      "记忆、习惯、摘要和从聊天学到的资料都会清除，聊天记录保留。",
+      "Facts, habits, summaries and profile fields learned from chat all go. Transcripts stay.",
+    ],
     merge: ["合并", "Merge"],
     samePerson: ["搜索其实是同一个人的客户", "Find a contact who is the same person"],
-    mergeAsk: ["“{name}”的一切都会并入这位客户，之后不能撤销。", "All that belongs to “{name}” becomes this contact's. This cannot be undone."],
-    noContacts: ["客户发来消息后会出现在这里，也可以导入名单。", "Customers appear here when they write. You can also import a list."],
+    mergeAsk: [
+      "“{name}”的一切都会并入这位客户，之后不能撤销。",
+      "All that belongs to “{name}” becomes this contact's. This cannot be undone.",
+    ],
+    noContacts: [
+      "客户发来消息后会出现在这里，也可以导入名单。",
+      "Customers appear here when they write. You can also import a list.",
+    ],
     noChats: ["还没有聊过。", "No chats yet."],
-    noFacts: ["助手还没有记住什么。您写下的内容它会参考，也可能告诉客户。", "Nothing is remembered yet. The assistant reads what you add, and may tell the customer."],
+    noFacts: [
+      "助手还没有记住什么。您写下的内容它会参考，也可能告诉客户。",
+      "Nothing is remembered yet. The assistant reads what you add, and may tell the customer.",
+    ],
     noIdentities: ["还没有任何渠道认识这位客户。", "No channel knows this contact yet."],
     noSegments: ["还没有人群。可以试试“标签包含 VIP”。", "No segments yet. Try one whose tags contain VIP."],
-    nothingSent: ["还没有主动消息。跟进、关怀和提醒会列在这里。", "Nothing yet. Follow-ups, care notes and reminders appear here."],
+    nothingSent: [
+      "还没有主动消息。跟进、关怀和提醒会列在这里。",
+      "Nothing yet. Follow-ups, care notes and reminders appear here.",
+    ],
     noScores: ["还没有评分。在工作流里加一个“问卷”节点。", "No scores yet. Add a survey node to a workflow."],
     noAnswers: ["还没有回答。", "No answers yet."],
   },
@@ -77,15 +113,27 @@ export default {
     },
   },
   hintIn: {
-    segment: { when: ["要比较其他画像字段，输入 contact.profile. 加字段名。", "For another profile field, type contact.profile. and its name."] },
+    segment: {
+      when: [
+        "要比较其他画像字段，输入 contact.profile. 加字段名。",
+        "For another profile field, type contact.profile. and its name.",
+      ],
+    },
     customers: {
       id: ["如会员号或手机号，以后不能改。", "Such as a member number. It cannot be changed later."],
-      owner_id: ["未完成的待办会一起转交。不选则没有负责人。", "Their open to-dos go too. Empty leaves them with no owner."],
+      owner_id: [
+        "未完成的待办会一起转交。不选则没有负责人。",
+        "Their open to-dos go too. Empty leaves them with no owner.",
+      ],
       profile: ["城市、等级等任何想记下的信息。", "City, level, or anything else worth keeping."],
     },
   },
   valueIn: {
-    identity: { id: ["合并前的编号", "ID before a merge"], phone: ["已验证的手机号", "Verified phone"], unionid: ["微信 UnionID", "WeChat UnionID"] },
+    identity: {
+      id: ["合并前的编号", "ID before a merge"],
+      phone: ["已验证的手机号", "Verified phone"],
+      unionid: ["微信 UnionID", "WeChat UnionID"],
+    },
     message_length: { short: ["短", "Short"], medium: ["中等", "Medium"], long: ["长", "Long"] },
     purpose: { marketing: ["营销", "Marketing"], service: ["服务通知", "Service"], chaser: ["催办", "Chaser"] },
     channel: { thread: ["当前会话", "Their chat"], sms: ["短信", "SMS"] },

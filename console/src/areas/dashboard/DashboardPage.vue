@@ -20,7 +20,11 @@ const [COUNTING_MS, USUAL_MS, LATE_SECONDS] = [3_000, 60_000, 15];
 const router = useRouter();
 const [asked, currency, behind, today] = [ref<Row>({}), ref<string>(), ref<Behind>(), ref<string>()];
 
-const { data: board, error, reload } = useLoaded(async () => {
+const {
+  data: board,
+  error,
+  reload,
+} = useLoaded(async () => {
   const found = await got(api.GET("/api/dashboard", { params: { query: asked.value } }));
   if (!asked.value.end) today.value = found.end;
   return found;
@@ -42,7 +46,8 @@ const dates = computed({
 const span = computed({
   get: () => (board.value?.end === today.value ? board.value?.days.length : 0),
   // From the tenant's today, which may not be the browser's.
-  set: (days) => (asked.value = { start: new Date(Date.parse(today.value!) - (days - 1) * 86_400_000).toISOString().slice(0, 10) }),
+  set: (days) =>
+    (asked.value = { start: new Date(Date.parse(today.value!) - (days - 1) * 86_400_000).toISOString().slice(0, 10) }),
 });
 
 const revenue = computed((): Row | undefined => {
@@ -50,14 +55,24 @@ const revenue = computed((): Row | undefined => {
   return all.find((each) => each.currency === currency.value) ?? all[0];
 });
 
-const chats = (title: string, fact: string | string[], when: Row = period.value) => () =>
-  (behind.value = { title, kind: "chats", query: { ...when, fact } });
-const orders = (title: string, wanted: Row = {}) => () =>
-  (behind.value = { title, kind: "orders", query: { ...period.value, currency: revenue.value?.currency, ...wanted } });
+const chats =
+  (title: string, fact: string | string[], when: Row = period.value) =>
+  () =>
+    (behind.value = { title, kind: "chats", query: { ...when, fact } });
+const orders =
+  (title: string, wanted: Row = {}) =>
+  () =>
+    (behind.value = {
+      title,
+      kind: "orders",
+      query: { ...period.value, currency: revenue.value?.currency, ...wanted },
+    });
 
 function duration(seconds: number | null): string {
   if (seconds == null) return NOTHING;
-  return seconds < 90 ? t("dashboard.seconds", { n: seconds.toFixed(1) }) : t("dashboard.minutes", { n: count(Math.round(seconds / 60)) });
+  return seconds < 90
+    ? t("dashboard.seconds", { n: seconds.toFixed(1) })
+    : t("dashboard.minutes", { n: count(Math.round(seconds / 60)) });
 }
 
 const tiles = computed(() => {
@@ -69,34 +84,85 @@ const tiles = computed(() => {
   const sold = revenue.value;
   return [
     tile("revenue", money(sold?.amount ?? 0, sold?.currency), count(sold?.orders ?? 0), orders),
-    tile("conversations", count(conversations.total), count(messages.customer + messages.assistant + messages.staff), (title) => chats(title, "messages:customer")),
-    tile("resolution", percent(it.resolution_rate), count(conversations.quiet), (title) => chats(title, "outcome:resolved")),
-    tile("handoff", percent(it.handoff_rate), count(conversations.handed_off), (title) => chats(title, "outcome:handed_off")),
+    tile(
+      "conversations",
+      count(conversations.total),
+      count(messages.customer + messages.assistant + messages.staff),
+      (title) => chats(title, "messages:customer"),
+    ),
+    tile("resolution", percent(it.resolution_rate), count(conversations.quiet), (title) =>
+      chats(title, "outcome:resolved"),
+    ),
+    tile("handoff", percent(it.handoff_rate), count(conversations.handed_off), (title) =>
+      chats(title, "outcome:handed_off"),
+    ),
     tile("response", duration(waits.assistant), duration(waits.staff)),
   ];
 });
 
-const outcomes = computed(() => Object.entries(COLOURS).map(([key, color]) => ({ key, color, name: valueLabel(key, "conversation") })));
+const outcomes = computed(() =>
+  Object.entries(COLOURS).map(([key, color]) => ({ key, color, name: valueLabel(key, "conversation") })),
+);
 
 const ranks = computed((): { title: string; bars: Bar[] }[] => {
   const it = board.value!;
-  const sold = (name: string, row: Row, wanted: Row): Bar => ({ name, value: Number(row.amount), shown: money(row.amount, revenue.value!.currency), pick: orders(name, wanted) });
-  const counted = (name: string, value: number, fact: string | string[]): Bar => ({ name, value, pick: chats(name, fact) });
+  const sold = (name: string, row: Row, wanted: Row): Bar => ({
+    name,
+    value: Number(row.amount),
+    shown: money(row.amount, revenue.value!.currency),
+    pick: orders(name, wanted),
+  });
+  const counted = (name: string, value: number, fact: string | string[]): Bar => ({
+    name,
+    value,
+    pick: chats(name, fact),
+  });
   const keyed = (figure: string, field: string) =>
     Object.entries<number>(it[figure]).map(([key, n]) => counted(valueLabel(key, field), n, `${figure}:${key}`));
-  const card = (name: string, bars: Bar[] = [], words: Row = {}) => ({ title: t(`dashboard.card.${name}`, words), bars });
+  const card = (name: string, bars: Bar[] = [], words: Row = {}) => ({
+    title: t(`dashboard.card.${name}`, words),
+    bars,
+  });
   return [
-    card("sellers", revenue.value?.sellers.map((row: Row) => sold(row.name ?? t("dashboard.nobody"), row, { seller_id: row.id ?? "none" }))),
-    card("sources", revenue.value?.sources.map((row: Row) => sold(valueLabel(row.name, "channel"), row, { source: row.name }))),
-    ...it.funnels.map(({ name, stages }: Row) =>
-      card("funnel", stages.map((row: Row) => counted(valueLabel(row.name, "funnel"), row.chats, row.facts)), { name }),
+    card(
+      "sellers",
+      revenue.value?.sellers.map((row: Row) =>
+        sold(row.name ?? t("dashboard.nobody"), row, { seller_id: row.id ?? "none" }),
+      ),
     ),
-    card("channels", it.channels.map((row: Row) => counted(valueLabel(row.name, "channel"), row.conversations, `channel:${row.name}`))),
-    card("knowledge", it.knowledge.map((row: Row) => counted(row.name, row.answers, `entry:${row.name}`))),
+    card(
+      "sources",
+      revenue.value?.sources.map((row: Row) => sold(valueLabel(row.name, "channel"), row, { source: row.name })),
+    ),
+    ...it.funnels.map(({ name, stages }: Row) =>
+      card(
+        "funnel",
+        stages.map((row: Row) => counted(valueLabel(row.name, "funnel"), row.chats, row.facts)),
+        { name },
+      ),
+    ),
+    card(
+      "channels",
+      it.channels.map((row: Row) => counted(valueLabel(row.name, "channel"), row.conversations, `channel:${row.name}`)),
+    ),
+    card(
+      "knowledge",
+      it.knowledge.map((row: Row) => counted(row.name, row.answers, `entry:${row.name}`)),
+    ),
     card("instances", keyed("instances", "status")),
     card("messages", keyed("messages", "writer")),
-    card("evolution", Object.entries<number>(it.evolution).map(([key, value]) => ({ name: valueLabel(key, "evolution"), value }))),
-    card("cost", it.models.map(({ name, tokens, cost }: Row) => ({ name, value: tokens, shown: t("dashboard.spent", { tokens: count(tokens), cost: count(Number(cost)) }) }))),
+    card(
+      "evolution",
+      Object.entries<number>(it.evolution).map(([key, value]) => ({ name: valueLabel(key, "evolution"), value })),
+    ),
+    card(
+      "cost",
+      it.models.map(({ name, tokens, cost }: Row) => ({
+        name,
+        value: tokens,
+        shown: t("dashboard.spent", { tokens: count(tokens), cost: count(Number(cost)) }),
+      })),
+    ),
   ];
 });
 
@@ -112,11 +178,25 @@ function exportAll() {
   <PageFrame>
     <div v-if="board" class="row">
       <el-radio-group v-model="span">
-        <el-radio-button v-for="days in SPANS" :key="days" :value="days">{{ days > 1 ? t("dashboard.days", { n: days }) : t("dashboard.today") }}</el-radio-button>
+        <el-radio-button v-for="days in SPANS" :key="days" :value="days">{{
+          days > 1 ? t("dashboard.days", { n: days }) : t("dashboard.today")
+        }}</el-radio-button>
       </el-radio-group>
-      <el-date-picker v-model="dates" type="daterange" value-format="YYYY-MM-DD" :clearable="false" style="flex: 0 0 250px" />
-      <el-radio-group v-if="board.revenue.length > 1" :model-value="revenue!.currency" @change="currency = String($event)">
-        <el-radio-button v-for="each in board.revenue" :key="each.currency" :value="each.currency">{{ each.currency }}</el-radio-button>
+      <el-date-picker
+        v-model="dates"
+        type="daterange"
+        value-format="YYYY-MM-DD"
+        :clearable="false"
+        style="flex: 0 0 250px"
+      />
+      <el-radio-group
+        v-if="board.revenue.length > 1"
+        :model-value="revenue!.currency"
+        @change="currency = String($event)"
+      >
+        <el-radio-button v-for="each in board.revenue" :key="each.currency" :value="each.currency">{{
+          each.currency
+        }}</el-radio-button>
       </el-radio-group>
       <span class="muted grow zone">{{ board.timezone }}</span>
       <el-button @click="exportAll">{{ t("action.export") }}</el-button>
@@ -125,7 +205,13 @@ function exportAll() {
     <el-skeleton v-else-if="!board" :rows="6" animated />
     <template v-else>
       <div class="grid tiles">
-        <component :is="tile.pick ? 'button' : 'div'" v-for="tile in tiles" :key="tile.title" class="card tile" @click="tile.pick?.()">
+        <component
+          :is="tile.pick ? 'button' : 'div'"
+          v-for="tile in tiles"
+          :key="tile.title"
+          class="card tile"
+          @click="tile.pick?.()"
+        >
           <span class="muted">{{ tile.title }}</span>
           <strong>{{ tile.value }}</strong>
           <span class="muted">{{ tile.note }}</span>
@@ -134,11 +220,23 @@ function exportAll() {
       <div class="grid charts">
         <section class="card">
           <h2>{{ t("dashboard.card.days") }}</h2>
-          <DayChart :days="board.days" :series="outcomes" @pick="(day, key) => chats(`${day} ${valueLabel(key, 'conversation')}`, `outcome:${key}`, { start: day, end: day })()" />
+          <DayChart
+            :days="board.days"
+            :series="outcomes"
+            @pick="
+              (day, key) =>
+                chats(`${day} ${valueLabel(key, 'conversation')}`, `outcome:${key}`, { start: day, end: day })()
+            "
+          />
         </section>
         <section class="card">
           <h2>{{ t("dashboard.card.revenue") }}</h2>
-          <DayChart v-if="revenue" :days="revenue.days" :series="[{ key: 'amount', name: revenue.currency, color: '#dd7964' }]" @pick="(day) => orders(day, { start: day, end: day })()" />
+          <DayChart
+            v-if="revenue"
+            :days="revenue.days"
+            :series="[{ key: 'amount', name: revenue.currency, color: '#dd7964' }]"
+            @pick="(day) => orders(day, { start: day, end: day })()"
+          />
           <el-empty v-else :description="t('dashboard.noRevenue')" :image-size="72" />
         </section>
       </div>
@@ -146,10 +244,16 @@ function exportAll() {
       <section class="card row">
         <strong class="grow">{{ t("dashboard.card.health") }}</strong>
         <el-tag :type="workers ? 'success' : 'danger'">
-          {{ workers ? t("dashboard.workers", { n: workers, age: board.heartbeat_seconds[0] }) : t("dashboard.noWorkers") }}
+          {{
+            workers ? t("dashboard.workers", { n: workers, age: board.heartbeat_seconds[0] }) : t("dashboard.noWorkers")
+          }}
         </el-tag>
-        <el-tag :type="board.dead_letters ? 'danger' : 'success'">{{ t("dashboard.deadLetters", { n: board.dead_letters }) }}</el-tag>
-        <RouterLink v-if="board.dead_letters && router.hasRoute('deadLetters')" :to="{ name: 'deadLetters' }">{{ t("action.details") }}</RouterLink>
+        <el-tag :type="board.dead_letters ? 'danger' : 'success'">{{
+          t("dashboard.deadLetters", { n: board.dead_letters })
+        }}</el-tag>
+        <RouterLink v-if="board.dead_letters && router.hasRoute('deadLetters')" :to="{ name: 'deadLetters' }">{{
+          t("action.details")
+        }}</RouterLink>
       </section>
     </template>
     <BehindDrawer v-if="behind" :behind @close="behind = undefined" />

@@ -19,12 +19,29 @@ const option = computed(() => ({
   grid: { left: 0, right: 8, top: 12, bottom: 36 },
   legend: { bottom: 0, itemWidth: 10, itemHeight: 10, icon: "circle" },
   tooltip: { trigger: "axis", renderMode: "richText", confine: true },
-  xAxis: { type: "category", data: days.map(({ day }) => day), axisLabel: { formatter: (day: string) => day.slice(5) }, axisLine: { lineStyle: { color: "#9aa1ad" } } },
+  xAxis: {
+    type: "category",
+    data: days.map(({ day }) => day),
+    axisLabel: { formatter: (day: string) => day.slice(5) },
+    axisLine: { lineStyle: { color: "#9aa1ad" } },
+  },
   yAxis: { type: "value", minInterval: 1, splitLine: { lineStyle: { color: "#eef0f3" } } },
-  series: series.map(({ key, name, color }) => ({ type: "bar", stack: "all", barMaxWidth: 28, name, color, data: days.map((day) => Number(day[key])) })),
+  series: series.map(({ key, name, color }) => ({
+    type: "bar",
+    stack: "all",
+    barMaxWidth: 28,
+    name,
+    color,
+    data: days.map((day) => Number(day[key])),
+  })),
 }));
 </script>
 
 <template>
-  <VChart style="height: 260px" :option autoresize @click="emit('pick', days[$event.dataIndex].day, series[$event.seriesIndex!].key)" />
+  <VChart
+    style="height: 260px"
+    :option
+    autoresize
+    @click="emit('pick', days[$event.dataIndex].day, series[$event.seriesIndex!].key)"
+  />
 </template>

@@ -15,7 +15,13 @@ const most = computed(() => Math.max(0, ...bars.map((bar) => bar.value)));
   <section class="card" :aria-label="title">
     <h2>{{ title }}</h2>
     <div v-if="bars.some((bar) => bar.value || bar.shown)" class="bars">
-      <component :is="bar.pick ? 'button' : 'div'" v-for="(bar, place) in bars" :key="place" class="bar" @click="bar.pick?.()">
+      <component
+        :is="bar.pick ? 'button' : 'div'"
+        v-for="(bar, place) in bars"
+        :key="place"
+        class="bar"
+        @click="bar.pick?.()"
+      >
         <span class="text">{{ bar.name }}</span>
         <strong>{{ bar.shown ?? count(bar.value) }}</strong>
         <i :style="{ backgroundSize: `${most && (100 * bar.value) / most}%` }" />

@@ -2,7 +2,13 @@ import type { Texts } from "@/i18n";
 
 export default {
   page: {
-    dashboard: { title: ["看板", "Dashboard"], about: ["点任何数字可以查看明细。测试会话不计入。", "Click a figure to see what is behind it. Test chats never count."] },
+    dashboard: {
+      title: ["看板", "Dashboard"],
+      about: [
+        "点任何数字可以查看明细。测试会话不计入。",
+        "Click a figure to see what is behind it. Test chats never count.",
+      ],
+    },
   },
   dashboard: {
     today: ["今天", "Today"],
@@ -58,10 +64,25 @@ export default {
     },
   },
   valueIn: {
-    conversation: { resolved: ["已解决", "Resolved"], quiet: ["未再回复", "Went quiet"], unresolved: ["未解决", "Unresolved"], handed_off: ["转人工", "Handed off"] },
+    conversation: {
+      resolved: ["已解决", "Resolved"],
+      quiet: ["未再回复", "Went quiet"],
+      unresolved: ["未解决", "Unresolved"],
+      handed_off: ["转人工", "Handed off"],
+    },
     writer: { customer: ["客户", "Customers"], assistant: ["助手", "Assistant"], staff: ["员工", "Staff"] },
-    funnel: { discover: ["了解需求", "Discover"], propose: ["推荐方案", "Propose"], close: ["促成下单", "Close"], serve: ["售后服务", "Serve"] },
-    channel: { api: ["API", "API"], web: ["网页", "Web chat"], staff: ["员工下单", "Placed by staff"], imported: ["导入", "Imported"] },
+    funnel: {
+      discover: ["了解需求", "Discover"],
+      propose: ["推荐方案", "Propose"],
+      close: ["促成下单", "Close"],
+      serve: ["售后服务", "Serve"],
+    },
+    channel: {
+      api: ["API", "API"],
+      web: ["网页", "Web chat"],
+      staff: ["员工下单", "Placed by staff"],
+      imported: ["导入", "Imported"],
+    },
     evolution: {
       pending: ["待审核", "To review"],
       testing: ["测试中", "Being tested"],

@@ -2,6 +2,9 @@ BIN := .venv/bin
 # The first two are where conda-forge's programs go. Debian keeps daemons such as pgbouncer in /usr/sbin.
 export PATH := $(HOME)/.local/opt/lobster-tools/bin:/opt/lobster-tools/bin:$(PATH):/usr/sbin
 
+# The tests start dozens of servers, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint constraints dev
 .NOTPARALLEL:
 

@@ -171,6 +171,10 @@ class Thread:
         return ok(await self.tenant.http.post(f"/api/threads/{self.id}/{action}", json=body))
 
 
+def last_values(parts):
+    return [part.data for part in parts if part.event == "values"][-1]
+
+
 def said(text, id=None):
     return {"messages": [{"type": "human", "content": text, "id": id}]}
 

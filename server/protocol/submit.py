@@ -108,6 +108,8 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
     if body.input and body.input.history:
         await _require_said(member, thread_id, body.input.history)
     if not messages:
+        if not (await threads.get(member.db, member.caller, thread_id))["messages"]:
+            raise Invalid("input.messages: a run needs at least one message, since the thread has none to go on from")
         for paused in await runs.standing_pauses(member.db, thread_id, forks=False):
             run = replace(run, workflow_id=paused["workflow_id"], trigger=paused["trigger"])
     writes += media.attached(thread_id, files)

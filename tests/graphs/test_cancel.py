@@ -32,8 +32,8 @@ async def test_cancelling_after_a_tool_has_acted_neither_breaks_the_next_turn_no
 
 
 @pytest.mark.parametrize(("strategy", "kept"), [("interrupt", [ORDER, "谢谢"]), ("rollback", ["谢谢"])])
-async def test_a_strategy_cancels_a_run_in_another_process(tenant, model, tmp_path, strategy, kept):
-    async with Server(tmp_path, tenant.server.database, **model_settings(model)) as other:
+async def test_a_strategy_cancels_a_run_in_another_process(tenant, model, strategy, kept):
+    async with Server(tenant.server.folder, tenant.server.database, **model_settings(model)) as other:
         thread = await Tenant(tenant.server, DEMO_KEY).thread()
         model.script("understand", Say('{"route": "order"}', delay=1))
         async with asked(model, "understand"):

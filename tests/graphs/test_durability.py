@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from evals.scripted import Say
 from storage.cluster import Cluster
-from tests.harness import DEMO_KEY, Server, Tenant, Thread, asked, eventually, free_port, model_settings
+from tests.harness import DEMO_KEY, Server, Tenant, Thread, asked, eventually, free_port, last_values, model_settings
 
 ORDER = "订单 A-1024 到哪了？"
 
@@ -80,7 +80,7 @@ async def test_the_private_cluster_stops_with_the_server_and_a_thread_continues_
             in_flight = asyncio.create_task(thread.stream("你好"))
         postgres = psutil.Process(server.process.pid).children(recursive=True)
         assert await server.stop() == 0
-        assert (await in_flight)[-1].data["messages"][-1]["type"] == "ai"
+        assert last_values(await in_flight)["messages"][-1]["type"] == "ai"
         assert postgres
         assert not psutil.wait_procs(postgres, timeout=10)[1]
         await server.start()

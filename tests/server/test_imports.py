@@ -75,7 +75,7 @@ async def test_a_bad_upload_is_refused_with_its_cause_and_changes_nothing(it):
         (await send(it, "问题,答案\n甲,一", to="import?dry_run=true"), 422, "dry_run"),
         (await send(it, "问题,答案\n甲,一", 问题=1), 422, "mapping"),
         (await it.http.post("/api/knowledge/import", json={}), 422, "multipart"),
-        (await send(await it.as_role("agent"), "问题,答案\n甲,一"), 403, "role"),
+        (await send(await it.as_role("agent"), "问题,答案\n甲,一"), 403, "`manage`"),
     ]:
         assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.text
     assert (await entries(it), await listed(it, "imports")) == (before, [])

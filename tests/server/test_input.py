@@ -37,7 +37,7 @@ REFUSED = {
     "an unknown assistant": (run(assistant_id="nobody"), 404, "support"),
     "an unknown stream mode": (run(stream_mode="everything"), 422, "stream_mode"),
     "a command": (run(input=None, command={"goto": "review"}), 422, "command.goto"),
-    "a webhook": (run(webhook="/x"), 422, "`webhook` is not supported"),
+    "a webhook": (run(webhook="/x"), 422, "webhook: write an http or https URL"),
     "an undeclared variable": (run(input=said("你好") | {"variables": {"vip": True}}), 422, "variables.vip"),
 }
 

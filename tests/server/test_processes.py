@@ -91,7 +91,7 @@ async def test_two_processes_act_as_one_server_from_start_to_stop(tmp_path, redi
 
         family = psutil.Process(server.process.pid).children(recursive=True)
         assert await server.stop() == 0
-        last = json.loads(re.findall("data: (.*)", (await streaming).text)[-1])
+        last = json.loads(re.findall(r"event: values\s+data: (.*)", (await streaming).text)[-1])
         assert [message["type"] for message in last["messages"]] == ["human", "ai"] * 2
     await eventually(lambda: gone(family))
     output = server.log.read_text()

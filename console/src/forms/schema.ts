@@ -52,7 +52,7 @@ export async function rooted(schema: Schema | string): Promise<Schema> {
   document ??= send(new Request("/openapi.json")).then((response) => response.json());
   document.catch(() => (document = undefined));
   const { components } = await document;
-  return { ...(components.schemas[`${schema}-Input`] ?? components.schemas[schema]), components };
+  return { ...(components.schemas[`${schema}-Input`] ?? components.schemas[schema]), model: schema, components };
 }
 
 /** With references followed, and "or null" set aside, since an empty field already means that. */

@@ -10,7 +10,7 @@ import { labelOrName, t } from "@/i18n";
 import { isPlatform } from "@/session";
 
 const DAY_MS = 86_400_000;
-const SCOPES = ["staff", "channel"];
+const SCOPES = ["audit", "staff", "channel"];
 
 const colleagues = isPlatform() ? undefined : useColleagues();
 const filters = (): Filter[] => [
@@ -18,6 +18,8 @@ const filters = (): Filter[] => [
   { key: "days", options: [1, 7, 30].map((value) => ({ value, label: t("channels.lastDays", value) })) },
   { key: "object" },
 ];
+
+const objectOf = ({ objects }: Row): string => objects.id ?? (Object.values(objects).join(" · ") || NOTHING);
 
 function list({ days, ...rest }: Row) {
   const since = days ? new Date(Date.now() - days * DAY_MS).toISOString() : undefined;
@@ -41,12 +43,24 @@ function list({ days, ...rest }: Row) {
           text: (row) => row.fields.map((name: string) => labelOrName(name, SCOPES)).join(' · '),
           minWidth: 180,
         },
-        { key: 'object', minWidth: 270 },
+        { key: 'object', minWidth: 140 },
       ]"
     >
       <template #cell-object="{ row }">
-        <span class="muted text">{{ [...new Set(Object.values(row.objects))].join("\n") || NOTHING }}</span>
+        <RouterLink v-if="row.objects.thread_id" :to="{ name: 'inbox', params: { threadId: row.objects.thread_id } }">{{
+          t("field.thread_id")
+        }}</RouterLink>
+        <div v-else class="muted object" :title="objectOf(row)">{{ objectOf(row) }}</div>
       </template>
     </DataList>
   </PageFrame>
 </template>
+
+<style scoped>
+.object {
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+  user-select: all;
+}
+</style>

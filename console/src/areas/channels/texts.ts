@@ -89,6 +89,9 @@ export default {
   },
   fieldIn: {
     audit: {
+      available: ["在线", "Available"],
+      facts: ["记忆", "Memory"],
+      inbox: ["人工服务", "Service hours"],
       action: ["操作", "Action"],
       days: ["时间范围", "Period"],
       fields: ["字段", "Fields"],

@@ -45,7 +45,7 @@ async function close(row: Row) {
       :key="row.id ?? row.thread_id"
       :to="row.thread_id ? { name: 'inbox', params: { threadId: row.thread_id } } : undefined"
       class="item"
-      :class="{ waiting: isTicket && !row.answered_at }"
+      :class="{ waiting: isTicket && (!row.answered_at || said(row)?.author === 'customer') }"
     >
       <ContactAvatar :name="nameOf(row)" />
       <div class="grow">

@@ -69,7 +69,7 @@ export default {
     reject: ["驳回", "Reject"],
     reply: ["回复", "Reply"],
     request: ["申请", "Request"],
-    search: ["搜索消息、姓名或手机号", "Search messages, names, phones"],
+    search: ["搜索消息、姓名或手机号", "Search messages and people"],
     send: ["发送", "Send"],
     sendAgain: [
       "没能确认是否发出。请再点一次发送，客户不会收到两条。",

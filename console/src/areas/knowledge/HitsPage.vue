@@ -3,6 +3,8 @@ import { api } from "@/api/client";
 import DataList from "@/components/DataList.vue";
 import PageFrame from "@/components/PageFrame.vue";
 import { t, valueLabel } from "@/i18n";
+
+import ChatLink from "./ChatLink.vue";
 </script>
 
 <template>
@@ -18,6 +20,9 @@ import { t, valueLabel } from "@/i18n";
         { key: 'text', minWidth: 320 },
       ]"
       :empty="t('compliance.noHits')"
-    />
+      :actions-width="90"
+    >
+      <template #actions="{ row }"><ChatLink :thread-id="row.thread_id" /></template>
+    </DataList>
   </PageFrame>
 </template>

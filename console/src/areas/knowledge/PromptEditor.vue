@@ -123,7 +123,7 @@ async function close() {
             api.GET('/api/prompts/{key}/{language}/versions', { params: { path, query: { ...query, industry } } })
         "
         :columns="[
-          { key: 'version', width: 80 },
+          { key: 'version', width: 90 },
           { key: 'text', text: (row) => row.text ?? t('prompts.wasReset') },
           { key: 'created_at' },
         ]"

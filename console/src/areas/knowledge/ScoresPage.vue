@@ -6,6 +6,8 @@ import DataList from "@/components/DataList.vue";
 import PageFrame from "@/components/PageFrame.vue";
 import { label, t, valueLabel } from "@/i18n";
 
+import ChatLink from "./ChatLink.vue";
+
 const [PASS, MARKS, SCORERS] = [120, 20, ["rule", "judge"]];
 const shown = ref<Row>();
 </script>
@@ -30,6 +32,7 @@ const shown = ref<Row>();
       </template>
       <template #actions="{ row }">
         <el-button link type="primary" @click="shown = row">{{ t("action.details") }}</el-button>
+        <ChatLink :thread-id="row.thread_id" />
       </template>
     </DataList>
     <el-drawer v-if="shown" model-value :title="t('page.scores.title')" size="520" @close="shown = undefined">

@@ -49,7 +49,7 @@ async def test_calls_at_the_same_time_install_once(rules_tenant):
     answers = await asyncio.gather(*(install(rules_tenant, offer="皮肤管理") for _ in range(6)))
     assert len({(each["assistant_id"], each["version"]) for each in answers}) == 1
     assert sorted(each["status"] for each in answers) == ["installed", *["unchanged"] * 5]
-    assert len(await items(rules_tenant, "compliance/rules")) == 3
+    assert len(await items(rules_tenant, "compliance/rules")) == 4
 
 
 async def test_a_repeat_corrects_the_brand_and_offer_until_the_tenant_has_edited_them(rules_tenant):
@@ -65,7 +65,7 @@ async def test_a_repeat_corrects_the_brand_and_offer_until_the_tenant_has_edited
     for offer in ("做别的", "再换一个"):
         assert (await install(rules_tenant, offer=offer))["status"] == "kept"
     assert re.search("自己改的.*自己写的", await greeting(rules_tenant, first, "你们是做什么的？"), re.DOTALL)
-    assert len(await items(rules_tenant, "compliance/rules")) == 2
+    assert len(await items(rules_tenant, "compliance/rules")) == 3
 
 
 async def test_what_the_tenant_had_before_is_left_alone(rules_tenant):

@@ -5,7 +5,7 @@ const { field = "status" } = defineProps<{ value: string; field?: string }>();
 
 const TONES = {
   success: "active approved booked completed delivered done ok paid passed published sent shipped success won",
-  warning: "awaiting_payment generating open paused pending queued running staged unknown waiting",
+  warning: "awaiting_payment deposit_paid generating open paused pending queued running staged unknown unpaid waiting",
   danger: "dead error failed overdue refused rejected",
 } as const;
 

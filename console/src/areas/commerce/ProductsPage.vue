@@ -57,7 +57,7 @@ const left = (variant: Row) =>
       :filters="[{ key: 'q', label: t('commerce.nameOrCode') }]"
       :columns="[
         { key: 'name', minWidth: 180 },
-        { key: 'sku', as: 'code' },
+        { key: 'sku', as: 'code', minWidth: 130 },
         { key: 'price', text: priceRange, minWidth: 160 },
         { key: 'variants' },
         { key: 'description', minWidth: 260 },

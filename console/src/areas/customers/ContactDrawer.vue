@@ -2,6 +2,7 @@
 import { computed, ref } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { useChannelNames } from "@/components/channelNames";
 import ChatLink from "@/components/ChatLink.vue";
 import DataList from "@/components/DataList.vue";
 import { confirmed, useLoaded } from "@/components/feedback";
@@ -18,6 +19,7 @@ import SentList from "./SentList.vue";
 const { id, nameOf } = defineProps<{ id: string; nameOf: (staffId: unknown) => string }>();
 const emit = defineEmits<{ changed: []; close: [] }>();
 
+const channelName = useChannelNames();
 const params = { path: { contact_id: id } };
 const { data: contact, error, reload } = useLoaded(() => got(api.GET("/api/contacts/{contact_id}", { params })));
 const [tab, editing] = [ref("profile"), ref(false)];
@@ -87,7 +89,7 @@ async function turnMarketing() {
           :list="(query) => api.GET('/api/inbox/chats', { params: { query: { ...query, contact_id: id } } })"
           :columns="[
             { key: 'last_message', text: (row) => row.last_message?.content, minWidth: 260 },
-            { key: 'channel', as: 'value' },
+            { key: 'channel', text: (row) => channelName(row.channel) },
             { key: 'updated_at' },
           ]"
           :empty="t('customers.noChats')"

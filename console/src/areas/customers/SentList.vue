@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { api } from "@/api/client";
+import { useChannelNames } from "@/components/channelNames";
 import ContactLink from "@/components/ContactLink.vue";
 import DataList from "@/components/DataList.vue";
 import { t } from "@/i18n";
 
 defineProps<{ contactId?: string }>();
+const channelName = useChannelNames();
 </script>
 
 <template>
@@ -14,7 +16,7 @@ defineProps<{ contactId?: string }>();
     :columns="[
       ...(contactId ? [] : [{ key: 'contact_id', minWidth: 150 }]),
       { key: 'text', minWidth: 240 },
-      { key: 'channel', as: 'value' },
+      { key: 'channel', text: (row) => channelName(row.channel) },
       { key: 'purpose', as: 'value' },
       { key: 'status' },
       { key: 'due_at' },

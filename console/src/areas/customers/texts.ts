@@ -86,7 +86,7 @@ export default {
     customers: {
       id: ["客户编号", "Contact ID"],
       name: ["姓名", "Name"],
-      q: ["姓名、手机或邮箱", "Name, phone or email"],
+      q: ["姓名、手机或邮箱", "Name or phone"],
       tag: ["标签", "Tag"],
       segment: ["人群", "Segment"],
       segments: ["人群", "Segments"],

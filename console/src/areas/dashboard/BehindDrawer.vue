@@ -1,6 +1,7 @@
 <!-- The chats or orders behind a figure. -->
 <script setup lang="ts">
 import { api, type Row } from "@/api/client";
+import { useChannelNames } from "@/components/channelNames";
 import ChatLink from "@/components/ChatLink.vue";
 import ContactLink from "@/components/ContactLink.vue";
 import DataList from "@/components/DataList.vue";
@@ -13,6 +14,8 @@ export type Behind = { title: string; kind: "chats" | "orders"; query: Row };
 defineProps<{ behind: Behind }>();
 defineEmits<{ close: [] }>();
 
+const channelName = useChannelNames();
+
 function outcomeOf({ facts }: Row): string {
   const fact = Object.keys(facts).find((each) => each.startsWith("outcome:"));
   return fact ? valueLabel(fact.split(":")[1], "conversation") : NOTHING;
@@ -22,7 +25,7 @@ const COLUMNS: Record<Behind["kind"], Column[]> = {
   chats: [
     { key: "contact_id", minWidth: 170 },
     { key: "day" },
-    { key: "channel", as: "value" },
+    { key: "channel", text: (row) => channelName(row.channel) },
     { key: "outcome", text: outcomeOf },
     { key: "last_message", text: (row) => row.last_message?.content, minWidth: 240 },
   ],

@@ -3,6 +3,7 @@ import { computed, defineAsyncComponent, onUnmounted, ref, watch } from "vue";
 import { useRouter } from "vue-router";
 
 import { api, download, got, type Row } from "@/api/client";
+import { useChannelNames } from "@/components/channelNames";
 import { useLoaded } from "@/components/feedback";
 import { count, money, NOTHING, percent } from "@/components/format";
 import PageFrame from "@/components/PageFrame.vue";
@@ -17,7 +18,7 @@ const COLOURS = { resolved: "#2f8f5b", quiet: "#b6bdc9", unresolved: "#e0a030", 
 const SPANS = [1, 7, 30, 90];
 const [COUNTING_MS, USUAL_MS, LATE_SECONDS] = [3_000, 60_000, 15];
 
-const router = useRouter();
+const [router, channelName] = [useRouter(), useChannelNames()];
 const [asked, currency, behind, today] = [ref<Row>({}), ref<string>(), ref<Behind>(), ref<string>()];
 
 const {
@@ -132,7 +133,7 @@ const ranks = computed((): { title: string; bars: Bar[] }[] => {
     ),
     card(
       "sources",
-      revenue.value?.sources.map((row: Row) => sold(valueLabel(row.name, "channel"), row, { source: row.name })),
+      revenue.value?.sources.map((row: Row) => sold(channelName(row.name), row, { source: row.name })),
     ),
     ...it.funnels.map(({ name, stages }: Row) =>
       card(
@@ -143,7 +144,7 @@ const ranks = computed((): { title: string; bars: Bar[] }[] => {
     ),
     card(
       "channels",
-      it.channels.map((row: Row) => counted(valueLabel(row.name, "channel"), row.conversations, `channel:${row.name}`)),
+      it.channels.map((row: Row) => counted(channelName(row.name), row.conversations, `channel:${row.name}`)),
     ),
     card(
       "knowledge",

@@ -16,7 +16,7 @@ const emit = defineEmits<{ pick: [day: string, key: string] }>();
 
 const option = computed(() => ({
   animation: false,
-  grid: { left: 0, right: 8, top: 12, bottom: 36 },
+  grid: { left: 0, right: 8, top: 12, bottom: 56 },
   legend: { bottom: 0, itemWidth: 10, itemHeight: 10, icon: "circle" },
   tooltip: { trigger: "axis", renderMode: "richText", confine: true },
   xAxis: {

@@ -32,7 +32,7 @@ export default {
     note: {
       revenue: ["{n} 笔订单，已扣退款", "Orders: {n}, less refunds"],
       conversations: ["{n} 条消息", "Messages: {n}"],
-      resolution: ["不含 {n} 个未再回复的", "Without {n} that went quiet"],
+      resolution: ["另有 {n} 个未再回复", "{n} more went quiet"],
       handoff: ["{n} 个会话", "Conversations: {n}"],
       response: ["人工首次回复 {n}", "Staff's first reply: {n}"],
     },

@@ -31,7 +31,7 @@ const { busy, run } = useAction(async () => {
 </script>
 
 <template>
-  <form class="card" @submit.prevent="run">
+  <form class="card" novalidate @submit.prevent="run">
     <h2 v-if="title">{{ title }}</h2>
     <el-alert v-if="error" :title="error" type="error" :closable="false" />
     <div v-else-if="value" class="stack">

@@ -39,7 +39,7 @@ const { busy, run } = useAction(async () => {
     append-to-body
     @close="emit('close')"
   >
-    <form :id class="stack" @submit.prevent="run">
+    <form :id class="stack" novalidate @submit.prevent="run">
       <slot name="before" :value />
       <SchemaForm ref="fields" v-model="value" :form />
       <slot :value />

@@ -18,6 +18,7 @@ const form = computed((): FormProps => ({
   advanced: ["sample"],
   fields: {
     parameters: { widget: markRaw(ParametersField) },
+    priority: { shown: () => false },
     acts: { shown: (spec) => spec.writes },
     body: { shown: (endpoint) => (endpoint.method ?? "GET") !== "GET" },
     ...Object.fromEntries(["url", "success", "extract"].map((name) => [name, { rows: 0 }])),
@@ -46,7 +47,7 @@ const editing = {
         text: (row) => row.endpoints.map((each: Row) => `${each.method} ${each.url}`).join('\n'),
         minWidth: 260,
       },
-      { key: 'writes', width: 130 },
+      { key: 'writes', width: 140 },
     ]"
     :empty="t('integrations.noApis')"
     :form

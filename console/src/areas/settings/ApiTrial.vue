@@ -37,7 +37,7 @@ const { busy, run } = useAction(async () => {
 
 <template>
   <el-dialog model-value :title="spec.name" width="640" append-to-body @close="emit('close')">
-    <form class="stack" @submit.prevent="run">
+    <form class="stack" novalidate @submit.prevent="run">
       <SchemaForm ref="fields" v-model="values" :form="{ schema, scope: 'trial' }" />
       <div>
         <el-button type="primary" native-type="submit" :loading="busy">{{ t("integrations.call") }}</el-button>

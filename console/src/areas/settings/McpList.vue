@@ -42,7 +42,7 @@ async function refresh(row: Row) {
     :empty="t('integrations.noServers')"
     :form="{ schema: schema ?? 'McpAddress', fields: { url: { rows: 0 } } }"
     :edit-form="{ locked: ['name'] }"
-    :actions-width="180"
+    :actions-width="200"
     v-bind="isAdmin() && schema ? editing : {}"
   >
     <template #cell-tools="{ row }">

@@ -4,6 +4,7 @@ import { computed, useTemplateRef, type Component } from "vue";
 import { useRoute, useRouter } from "vue-router";
 
 import AddChannel from "@/areas/channels/AddChannel.vue";
+import PaymentProviders from "@/areas/commerce/PaymentProviders.vue";
 import { useAction } from "@/components/feedback";
 import PageFrame from "@/components/PageFrame.vue";
 import { t } from "@/i18n";
@@ -22,6 +23,7 @@ const STEPS: Record<string, Component> = {
   staff: StaffStep,
   try: TryStep,
   channel: AddChannel,
+  payments: PaymentProviders,
 };
 const NAMES = Object.keys(STEPS);
 
@@ -77,6 +79,14 @@ const { busy, run: next } = useAction(async () => {
 .step {
   color: inherit;
   font-size: 13px;
+}
+
+footer {
+  position: sticky;
+  z-index: 5;
+  bottom: 0;
+  padding: 10px 0;
+  background: var(--ground);
 }
 
 h2 {

@@ -24,7 +24,7 @@ terms:
     - '\b(?:never ?mind|nvm|cancel(?: (?:it|that|this))?|forget (?:about )?(?:it|that)|quit|exit|abort|changed my mind)\b'
     - '\b(?:dont|do not) (?:want|need) (?:it|this|to(?: book| buy)?) any ?more\b'
   passing:
-    - 跳过(?:这个?)?(?:问题|一?步|题)?|略过|下一个(?:问题)?|不(?:太)?(?:想|方便|愿意?)(?:说|透露|提供|回答|告诉你|留|填)|保密
+    - 跳过(?:这个?)?(?:问题|一?步|题)?|略过|下一个(?:问题)?|不(?:太)?(?:想|方便|愿意?)(?:说|透露|提供|回答|告诉你|留|填)|不太?方便|保密
     - 没有?(?:想好|定好?|确定|决定|考虑好)|不(?:太)?(?:确定|知道|清楚|一定)|待定|说不[好准]|(?:以后|回头|到时候?)?再说
     - 随便|随意|都(?:可以|行)|无所谓|没有?要求|[你您]看着办|看情况
     - '\b(?:skip(?: (?:it|this|that)(?: one| question)?)?|pass|next question|not sure|unsure|no idea|idk|dunno|(?:dont|do not) (?:know|care|mind))\b'

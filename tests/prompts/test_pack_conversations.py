@@ -53,7 +53,13 @@ CONVERSATIONS = {
     ),
     "an appointment is not an order": (
         "general",
-        ["你好", "茶壶", ("怎么预约", {"node": "ask_number", "never_says": "¥"}), "跳过", ("1", {"acts": ["booked"]})],
+        [
+            "你好",
+            "茶壶",
+            ("怎么预约", {"node": "ask_number", "never_says": "¥"}),
+            "不方便",
+            ("1", {"acts": ["booked"]}),
+        ],
     ),
     "thanks is not a need": ("general", ["hello", ("thanks", {"goals": {"need": None}})]),
     "yes after a pick brings the quote and orders nothing": (

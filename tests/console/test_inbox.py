@@ -101,7 +101,7 @@ async def test_on_a_phone_a_chat_is_found_taken_over_sold_to_and_handed_back(sho
     await console.dialog.get_by_role("spinbutton").press("Tab")
     await console.sees(re.compile("Total.*300"))
     await console.click("Order and get a link")
-    await expect(reply_box(console)).to_have_value(re.compile("× 3.*http", re.S))
+    await expect(reply_box(console)).to_have_value(re.compile("× 3.*http", re.DOTALL))
     await console.click("Send")
     await console.sees("× 3", page.get_by_role("log"))
     assert [order["total"] for order in await items(shop, "orders", contact_id="a")] == ["300.00"]

@@ -48,16 +48,16 @@ async def test_hours_escalation_pilot_mode_and_notices_are_set(shop, open_consol
     console = await open_console(shop, "/service")
     hours, escalation, pilot = (console.page.locator("form.card").nth(place) for place in range(3))
     await console.click("Add", console.field("hours"))
-    await console.fill({"hours.0.start": "09:00"})
     await console.click("Save", hours)
     await expect(console.field("hours.0.end").get_by_role("alert")).to_have_text("This is required")
-    await console.fill({"hours.0.end": "18:00", "pilot": True})
+    await console.fill({"hours.0.start": "09:00", "hours.0.end": "18:00", "pilot": True})
     await console.field("answer_within").get_by_role("spinbutton").fill("5")
     for card in (hours, escalation, pilot):
         async with console.page.expect_response(lambda it: it.request.method == "PATCH"):
             await console.click("Save", card)
     policy = ok(await shop.http.get("/api/settings"))["inbox"]
-    assert (policy["hours"][0]["end"][:5], policy["answer_within"], policy["pilot"]) == ("18:00", "5m", True)
+    assert [(each["start"][:5], each["end"][:5]) for each in policy["hours"]] == [("09:00", "18:00")]
+    assert (policy["answer_within"], policy["pilot"]) == ("5m", True)
 
     await console.go("/notices")
     await console.click("New webhook")

@@ -23,7 +23,7 @@ async function save(body: never) {
     :form="{
       schema: todo.id ? 'TodoChange' : 'NewTodo',
       scope: 'todo',
-      only: ['text', 'due_at', 'owner_id'],
+      only: ['text', 'owner_id', 'due_at'],
       fields: { owner_id: { options: colleagues.options.value } },
     }"
     :initial="todo"

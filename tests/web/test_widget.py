@@ -1,8 +1,6 @@
 """The widget in Chromium, on a page that another origin serves."""
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
 from evals.scripted import Say
@@ -10,11 +8,11 @@ from tests.browser import tab
 from tests.flows import document, say
 from tests.harness import ok
 from tests.staff import items
+from tests.web.host import hosting, opened, write
 from tests.web.kit import SECRET, Site, vouched
 
 MARKUP = "<img src=x onerror=alert(1)> **b** javascript:alert(1)"
 LINK = "https://pay.example/o/1?a=1&b=2"
-HOSTILE = "* {color: lime !important; font-size: 40px !important} iframe {display: none !important; width: 5px}"
 PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
 
 expect.set_options(timeout=15_000)
@@ -22,28 +20,8 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture
 async def host():
-    async def serve(_request):
-        head = f'<meta name="viewport" content="width=device-width"><style>{HOSTILE}</style>'
-        return web.Response(text=f"<!doctype html>{head}<h1>A shop</h1>{server.snippet}", content_type="text/html")
-
-    app = web.Application()
-    app.router.add_get("/", serve)
-    async with TestServer(app) as server:
-        server.origin = f"http://localhost:{server.port}"
-        yield server
-
-
-async def opened(page, host):
-    await page.goto(host.origin)
-    chat = page.frame_locator("iframe")
-    await expect(page.locator("iframe")).to_have_css("width", "60px")
-    await chat.locator("#open").press("Enter")
-    return chat
-
-
-async def write(chat, text):
-    await chat.get_by_role("textbox").fill(text)
-    await chat.get_by_role("textbox").press("Enter")
+    async with hosting() as it:
+        yield it
 
 
 async def test_a_visitor_chats_rates_reloads_and_hears_from_staff(browser, host, tenant, model, tmp_path):

@@ -55,8 +55,12 @@ const kinds = [
         <div v-if="row.similar.length" class="muted">{{ t("knowledge.similar", row.similar.length) }}</div>
       </template>
       <template #cell-use="{ row }">
-        <el-tag v-if="row.expires_at && isExpired(row)" type="danger">{{ t("knowledge.expired") }}</el-tag>
-        <el-tag v-else :type="row.approved ? 'success' : 'info'">{{ kinds[row.approved ? 0 : 1].label }}</el-tag>
+        <el-tag v-if="row.expires_at && isExpired(row)" disable-transitions type="danger">{{
+          t("knowledge.expired")
+        }}</el-tag>
+        <el-tag v-else disable-transitions :type="row.approved ? 'success' : 'info'">{{
+          kinds[row.approved ? 0 : 1].label
+        }}</el-tag>
         <div v-if="row.expires_at" class="muted">{{ t("knowledge.until", { at: moment(row.expires_at) }) }}</div>
         <div v-if="row.attachment">
           <a :href="row.attachment" target="_blank" rel="noopener noreferrer">{{ label("attachment", ["entry"]) }}</a>

@@ -40,7 +40,12 @@ const { data, error } = useLoaded(async () => {
   before = pack ? JSON.stringify(value.value) : undefined;
   const { language: spoken, timezone } = ofSettings.properties;
   const schema = { ...ofPack, properties: { ...ofPack.properties, language: spoken, timezone } };
-  const form: FormProps = { schema, scope: "business", only: ["brand", "role", "language", "offer", "timezone"], fields: { timezone: ZONES } };
+  const form: FormProps = {
+    schema,
+    scope: "business",
+    only: ["brand", "role", "language", "offer", "timezone"],
+    fields: { timezone: ZONES },
+  };
   const choices = industries.items.map((each: Row) => ({
     value: each.slug,
     label: each.name,

@@ -3,9 +3,9 @@
 import base64
 import re
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, ConfigDict, Field, SecretStr
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
 from standardwebhooks import Webhook as Signer
 from standardwebhooks import WebhookVerificationError
 
@@ -28,26 +28,38 @@ def _key(secret: SecretStr) -> SecretStr:
 SigningSecret = Annotated[Secret, AfterValidator(_key)]
 
 
-class Attachment(Plain):
-    type: MediaKind | Literal["sticker"]
+_KINDS = {kind: kind for kind in (*get_args(MediaKind), "sticker")} | {"audio": "voice"}
+
+
+class _Given(Plain):
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_unset(cls, value: Any) -> Any:
+        """Many languages write a field that was never set as null or as an empty string."""
+        return {name: it for name, it in value.items() if it not in (None, "")} if isinstance(value, dict) else value
+
+
+class Attachment(_Given):
+    # A location or a product card goes to a person. Refused, it would be lost with the words beside it.
+    type: Annotated[MediaKind | Literal["sticker"], BeforeValidator(lambda it: _KINDS.get(str(it).lower(), "other"))]
     url: Url | None = None
     name: Text | None = None
 
 
-class Contact(Plain):
+class Contact(_Given):
     name: Text | None = None
     unionid: Id | None = None
     phone: Id | None = None
 
 
-class Inbound(Plain):
+class Inbound(_Given):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Id
     contact_id: Id
     text: str = Field("", max_length=MESSAGE_CHARS)
     account: Id | None = None
-    media: Annotated[list[Attachment], BeforeValidator(lambda it: [it] if isinstance(it, dict) else it or [])] = Field(
+    media: Annotated[list[Attachment], BeforeValidator(lambda it: [it] if isinstance(it, dict) else it)] = Field(
         [], max_length=10
     )
     sender: Literal["customer", "staff", "bot"] = "customer"

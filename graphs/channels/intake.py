@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from uuid import uuid5
 
 from pydantic import TypeAdapter
 
@@ -112,7 +111,7 @@ class _Intake:
         if said := [self._message(event)["content"] for event in step if isinstance(event, Message)]:
             chat, tenant = await chats.find(self._db, line.id, party), self._tenant
             todo = todos.Todo(
-                id=uuid5(line.id, step[0].id),
+                id=channel_events.key_of(line.id, step[0]),
                 contact_id=chat.contact_id if chat else line.contact_id(party),
                 thread_id=chat.thread_id if chat else None,
                 kind="message",

@@ -109,3 +109,9 @@ async def test_the_example_carries_a_conversation(platform, line):
         shown, _ = await example.communicate()
     assert (heard.text, results) == ("你好", ["refused", "sent", "sent"])
     assert shown.decode() == "Lobster to terminal: 好的\n"
+
+
+async def test_unset_fields_may_be_null_or_empty_and_no_kind_of_media_loses_the_message(platform, line):
+    media = [{"type": "audio", "url": "https://a.example/1.amr"}, {"type": "location", "url": ""}]
+    (event,) = line.receive(platform.posts("alice", text=None, account="", sender=None, media=media)).events
+    assert (event.kind, event.party.account, [it.kind for it in event.media]) == ("message", None, ["voice", "other"])

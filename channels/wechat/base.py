@@ -16,6 +16,7 @@ from channels.splitting import Limit
 from channels.tokens import Expired, Token, authorised
 from channels.wechat import codes, crypto
 from domain.channels import Event, Id, Media
+from domain.errors import Unauthorized
 from domain.outside.base import Request, Secret, Url
 
 AesKey = Annotated[Secret, shaped(r"[A-Za-z0-9+/]{43}", "an EncodingAESKey is 43 letters and digits")]
@@ -52,7 +53,10 @@ class Wechat(Channel[C]):
         return Received(self._events(crypto.fields(self._opened(query, crypto.ciphertext(request.body)))))
 
     def _handshake(self, query: Mapping[str, str]) -> bytes:
-        return self._opened(query, query.get("echostr", ""))
+        """A callback is signed in the same way, so one that was overheard could be sent here to have it decrypted."""
+        if b"<" in (echo := self._opened(query, query.get("echostr", ""))):
+            raise Unauthorized("The handshake holds a message")
+        return echo
 
     def _opened(self, query: Mapping[str, str], ciphertext: str) -> bytes:
         self._verify(query, "msg_signature", ciphertext)

@@ -3,6 +3,9 @@ import pytest
 from channels.errors import Failure
 from channels.registry import channel_type
 from domain.channels import Outbound, Party
+from domain.errors import Unauthorized
+from tests.channels.doubles.base import Call
+from tests.channels.doubles.wechat import encrypt
 from tests.channels.kit import answer
 
 ALICE = Party(id="wmAlice")
@@ -68,3 +71,9 @@ async def test_a_contact_is_the_same_person_in_customer_service(platform, line):
     config = {name: value for name, value in platform.config.items() if name != "agent_id"}
     assert channel_type("wechat_kf").open(config, line.channel.wiring).realm == line.channel.realm
     assert line.another(corp_id="wwOther").realm != line.channel.realm
+
+
+async def test_an_overheard_callback_cannot_be_decrypted_by_sending_it_as_a_handshake(platform, line):
+    ciphertext = encrypt(b"<xml><Content>private</Content></xml>", platform.aes_key, platform.receiver)
+    with pytest.raises(Unauthorized, match="holds a message"):
+        line.receive(Call(method="GET", query=platform.signed(ciphertext) | {"echostr": ciphertext}))

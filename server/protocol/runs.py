@@ -136,6 +136,8 @@ async def join_stream(
     run = await runs.get(member.db, member.caller, thread_id, run_id)
     if wanted.cancel_on_disconnect and member.caller.role not in access.SENDERS:
         raise Forbidden(f"a key with the role {member.caller.role} cannot cancel runs")
+    if wanted.cancel_on_disconnect:
+        _require_in_line(member, run)
     return streamed(
         member,
         thread_id,
@@ -151,8 +153,15 @@ async def join_stream(
 async def cancel_run(thread_id: UUID, run_id: UUID, member: Sender, action: Action = "interrupt") -> None:
     require_may_cancel(member.caller, action)
     run = await runs.get(member.db, member.caller, thread_id, run_id)
+    _require_in_line(member, run)
     if not await member.engine.cancel(member.db, run["thread_id"], run_id, action):
         raise Conflict("the run is over, or is a timer or an event, which cannot be cancelled")
+
+
+def _require_in_line(member: Member, run: Row) -> None:
+    """Only staff can delay a run, and until it is due its turn is below zero."""
+    if run["turn"] < 0 and not member.caller.is_staff:
+        raise Forbidden(f"a {member.caller.role} key cannot cancel a run that staff have set for later")
 
 
 async def _wait(member: Member, thread_id: UUID | None, body: RunRequest) -> Response:

@@ -100,3 +100,14 @@ async def test_threads_are_found_by_their_session_and_shown_in_part(rules_tenant
     wanted = {"values": {"session": {"route": "order"}}, "select": ["status"]}
     found = await rules_tenant.sdk.threads.search(**wanted, extract={"first": "values.messages[0].content"})
     assert found == [{"status": "idle", "extracted": {"first": ORDER}}]
+
+
+@pytest.mark.parametrize("role", ["bridge", "client"])
+async def test_only_staff_can_cancel_a_run_that_they_have_set_for_later(shop, role):
+    caller = await shop.as_role(role)
+    thread = await caller.thread()
+    run = await shop.sdk.runs.create(thread.id, "support", input=said("你好"), after_seconds=60)
+    path = f"/threads/{thread.id}/runs/{run['run_id']}"
+    assert (await caller.http.post(f"{path}/cancel")).status_code == 403
+    assert (await caller.http.get(f"{path}/stream", params={"cancel_on_disconnect": True})).status_code == 403
+    assert (await shop.http.post(f"{path}/cancel")).status_code == 204

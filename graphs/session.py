@@ -32,7 +32,9 @@ async def open_round(state: State, turn: Turn) -> State:
     texts = customer_texts(after(state["messages"], memory.get("read_to")))
     text = "\n".join(texts)
     choices = {str(number): title for number, title in enumerate(memory.get("offered", ()), 1)}
-    text = choices.get(fold(text).strip(" .。"), text)
+    if choices:
+        chosen = "\n".join(each for each in texts if not small_talk(each))
+        text = choices.get(fold(chosen).strip(" .。"), text)
     commanded = command(text)
     opts_out = commanded == "opt_out"
     turn.language = language_of(text, memory.get("language", turn.settings.language))

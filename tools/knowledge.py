@@ -68,6 +68,15 @@ class Knowledge:
         meaning = neighbours and meaning_of(neighbours, owners, self._entries.weights)
         return self._found(query, limit, shown, meaning) if meaning else found
 
+    def each_of(self, burst: str) -> Found | None:
+        """When each line that has a topic asks a known question. Any other line could qualify one, as a city does."""
+        lines = [line for line in dict.fromkeys(burst.splitlines()) if parse(words_of(line)).terms]
+        if not 1 < len(lines) <= SOURCES or self.search(burst).confident:
+            return None
+        entries = [self.entry_asked_for(line, self._clock()) for line in lines]
+        hits = {entry["id"]: entry for entry in entries if entry}
+        return Found([_hit(entry, 1) | {"asked": True} for entry in hits.values()], True) if all(entries) else None
+
     def approved_answer(self, text: str, now: datetime) -> Outcome | None:
         """The approved entry whose question the message asks, with nothing else. No model will check it."""
         entry = self.entry_asked_for(text, now) if self._entries.has_approved else None
@@ -96,12 +105,14 @@ class Arguments(BaseModel):
 
 async def search(situation: Situation, arguments: Arguments) -> Outcome:
     asker = Asker(situation.run.thread_id, situation.key(NAME))
-    found = await (await situation.run.knowledge()).find(arguments.query, asker=asker)
+    knowledge = await situation.run.knowledge()
+    found = knowledge.each_of(arguments.query) or await knowledge.find(arguments.query, asker=asker)
     return _outcome(found, len(sources_in(situation.outcomes)) + 1)  # Citations number on within a round.
 
 
 def _outcome(found: Found, first: int) -> Outcome:
-    sources = [{"n": n} | {name: hit[name] for name in _CITED if hit[name]} for n, hit in enumerate(found.hits, first)]
+    shown = [{name: hit[name] for name in (*_CITED, "asked") if hit.get(name)} for hit in found.hits]
+    sources = [{"n": n} | source for n, source in enumerate(shown, first)]
     data = {"sources": sources, "confident": found.confident}
     return {"task": NAME, "status": "done" if sources else "unknown", "data": data, "wording": f"answer.{NAME}"}
 

@@ -3,10 +3,12 @@ answer.search_knowledge:
   name_zh: 知识库里有把握的答案
   variables: [sources, confident]
   zh: &verbatim |
-    {% if confident %}
-    {{ sources[0].text }}
-    {% if sources[0].attachment and sources[0].attachment not in sources[0].text %}
-    {{ sources[0].attachment }}
+    {% for source in sources %}
+    {% if confident and (loop.first or source.asked) %}
+    {{ source.text }}
+    {% if source.attachment and source.attachment not in source.text %}
+    {{ source.attachment }}
     {% endif %}
     {% endif %}
+    {% endfor %}
   en: *verbatim

@@ -91,3 +91,24 @@ def test_a_customer_who_never_pauses_is_still_answered():
     start = datetime(2027, 1, 1, tzinfo=UTC)
     arrivals = [start + timedelta(seconds=n) for n in range(15)]
     assert bursts.ends_at(arrivals, timedelta(seconds=1.5)) == start + bursts.LONGEST_WAIT
+
+
+async def test_with_no_model_a_question_is_answered_whatever_fragments_surround_it(bridge):
+    faq = "问题,答案\n停车费多少,每小时五元\n怎么办会员卡,在前台申请\n"
+    ok(await bridge.tenant.http.post("/api/knowledge/import", files={"file": ("faq.csv", faq.encode())}))
+
+    async def burst(customer, *texts):
+        await bridge.hears(*(bridge.platform.says(customer, text) for text in texts))
+        return bridge.platform.delivered[customer][-1]
+
+    assert await burst("a", "你好", "我想问下", "停车费多少") == "每小时五元"
+    assert await burst("b", "有人吗", "想问个事", "停车费多少") == "每小时五元"
+    assert await burst("c", "你好", "怎么办会员卡", "停车费多少") == "在前台申请\n每小时五元"
+    assert "1. 停车费多少" in await burst("d", "大巴车", "停车费多少")
+    assert await burst("d", "1", "谢谢") == "每小时五元"
+
+
+async def test_two_customers_may_use_the_same_message_id_and_a_repeat_still_counts_once(bridge):
+    for customer in ("a", "b", "a"):
+        await bridge.hears(bridge.platform.posts(customer, id="1", text="你好"))
+    assert [len(bridge.platform.delivered[customer]) for customer in "ab"] == [1, 1]

@@ -16,7 +16,10 @@ from domain.tenants import TenantSettings
 from domain.times import next_at
 
 Kind = Literal["reply", "notice", "staff", "touch", "direct", "greeting", "hand_over", "hand_back", "tags"]
-"""A `notice` tells of a hand-off. A `touch` is outreach on a thread, and `direct` is a node's, to an address."""
+"""A `notice` tells of a hand-off, or of an order during one.
+
+A `touch` is outreach on a thread, and `direct` is a node's, to an address.
+"""
 Status = Literal["queued", "sent", "cancelled", "todo", "bounced", "dead", "unknown"]
 DEAD_LETTERS: tuple[Status, ...] = ("dead", "unknown")
 

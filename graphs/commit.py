@@ -13,7 +13,7 @@ from domain.deliveries import Kind
 from domain.flow import Flow, Timer
 from domain.messages import Message
 from domain.state import State, Values, add_to_window
-from graphs import pauses
+from graphs import pauses, touches
 from graphs.progress import Finished, Stepped, packed
 from graphs.reply_event import event_of
 from graphs.snapshot import Published
@@ -98,8 +98,8 @@ def _round(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | N
         writes.append(tickets.opened(thread_id, turn.contact_id, turn.ticket))
         writes.append(timers.chasers_stopped(turn.contact_id, other_than=(thread_id, turn.workflow_id)))
     if turn.outreach:
-        writes.append(outbox.queued(turn.outreach))
-    if claim.on_channel and (steps := _for_the_channel(turn, last)):
+        writes += touches.recorded(turn.tenant, turn.outreach)
+    if claim.on_channel and (steps := _for_the_channel(turn, claim, last)):
         writes.append(deliveries.queued(thread_id, steps, turn.now, turn.outreach))
     if turn.told:
         writes.append(actions.told(thread_id, turn.told))
@@ -110,8 +110,9 @@ def _round(turn: Turn, claim: Claim, version: int, last: Stepped, flow: Flow | N
     return writes
 
 
-def _for_the_channel(turn: Turn, last: Stepped) -> list[tuple[Kind, Message | None]]:
-    kind: Kind = "notice" if turn.ticket else "touch" if turn.outreach else "reply"
+def _for_the_channel(turn: Turn, claim: Claim, last: Stepped) -> list[tuple[Kind, Message | None]]:
+    is_notice = turn.ticket or (claim.ticket_id and "event" in claim.trigger)
+    kind: Kind = "notice" if is_notice else "touch" if turn.outreach else "reply"
     said: list[tuple[Kind, Message | None]] = [(kind, message) for message in last.messages]
     return [*said, ("hand_over", None)] if turn.ticket else said
 

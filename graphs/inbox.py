@@ -9,7 +9,7 @@ from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
-from storage import deliveries, held_replies, notices, runs, signals, staff, threads, tickets, timers, transcript
+from storage import chats, deliveries, held_replies, notices, runs, signals, staff, threads, tickets, timers, transcript
 from storage.database import Row, Scope
 
 
@@ -48,6 +48,8 @@ async def reply(
             if (seen["author"], seen["content"]) != ("staff", text):
                 raise Conflict(f"the message id `{message['id']}` is in use for a different message")
             return
+        if thread["on_channel"] and not await chats.has_one(tx, thread_id):
+            raise Conflict("this thread's channel has been deleted, so a reply would not reach the customer")
         await _own(tx, tenant, caller, thread)
         turn = thread["turns"] + 1
         await tx.write(
@@ -74,7 +76,8 @@ async def hand_back(
         if ticket_id and only_ticket in (None, ticket_id):
             _require_theirs(caller, await tickets.lock(tx, ticket_id), or_manager=True)
             told = [] if on_platform else [deliveries.handed_back(thread_id, engine.services.clock())]
-            await tx.write(threads.owner_changed(thread_id, None), tickets.closed(ticket_id), *told)
+            silenced = deliveries.kept_superseded(thread_id)
+            await tx.write(silenced, threads.owner_changed(thread_id, None), tickets.closed(ticket_id), *told)
             await signals.send_to_thread(tx, thread_id, {"name": HANDED_BACK, "data": {}})
 
     await db.atomically(work)

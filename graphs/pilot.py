@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from domain.access import Caller
 from domain.errors import Conflict
 from domain.messages import Message
+from graphs import touches
 from graphs.engine import Engine
 from graphs.snapshot import Snapshot
 from storage import contacts, deliveries, held_replies, outbox, threads, transcript
@@ -37,7 +38,7 @@ async def decide(
 
 async def _sending(tx: Scope, tenant: Snapshot, thread: Row, held: Row, text: str, now: datetime) -> list[Write]:
     outgoing = await _outgoing(tx, tenant, held, text, now) if held["is_outreach"] else None
-    writes = [outbox.queued(outgoing)] if outgoing else []
+    writes = touches.recorded(tenant, outgoing) if outgoing else []
     if held["channel"] != outbox.THREAD:
         return writes
     message: Message = {"type": "ai", "content": text, "id": str(held["id"])}

@@ -18,6 +18,7 @@ from graphs.turn import Turn
 from graphs.understanding import understand
 from graphs.workers import SCRIPTED_TALK, Worker, only_looks_up
 from llm.gateway import ModelFailure
+from nodes.outgoing import is_forbidden
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,9 @@ class Supervisor:
         verdict = turn.tenant.rules.check(text, handed_off=handed_off, unresolved=unresolved)
         if verdict and verdict.rule == "handed_off":
             _route(state, HUMAN, "rule", turn.reason("handed_off"))
+            if news := "\n".join(line["text"] for line in state["round"]["lines"]):
+                told = None if is_forbidden(turn, state, news) else news
+                return Command(goto=END, update=close_round(state, turn, told, state["session"], {}))
             if await after_hours.applies(state, turn):
                 return await self._while_away(state, turn)
             return _silently(state, turn)

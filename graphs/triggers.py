@@ -7,7 +7,7 @@ from domain.state import Act, State
 from graphs import cursors
 from graphs.turn import Turn
 from prompts.catalogue import defaults
-from storage import outbox
+from storage import outbox, tickets
 
 _ACTS: dict[str, list[Act]] = {
     "paid": ["paid"],
@@ -26,7 +26,11 @@ async def receive(state: State, turn: Turn) -> bool:
     flow["variables"] |= trigger.get("variables", {})
     is_owned = state["session"]["handoff"] is None
     if event := trigger.get("event"):
-        _take_event(event, state, turn, is_owned)
+        # What became of an order is told while staff have the thread too, but not in an emergency.
+        is_told = f"event.{event['name']}" in defaults()
+        if is_told and (handoff := state["session"]["handoff"]):
+            is_told = not await tickets.is_urgent(turn.db, handoff["ticket_id"])
+        _take_event(event, state, turn, is_told)
         return is_owned and flow["status"] != "terminated"
     if "step" in trigger and is_owned and flow["status"] in LIVE:
         notes["step"] = trigger["step"]
@@ -52,7 +56,7 @@ async def receive(state: State, turn: Turn) -> bool:
     return True
 
 
-def _take_event(event: Event, state: State, turn: Turn, is_owned: bool) -> None:
+def _take_event(event: Event, state: State, turn: Turn, is_told: bool) -> None:
     flow, notes, name = state["flow"], state["round"], event["name"]
     cursors.keep(flow, event)
     if name in (HANDED_BACK, RESUMED):
@@ -62,7 +66,7 @@ def _take_event(event: Event, state: State, turn: Turn, is_owned: bool) -> None:
             _set_again(flow, flow["timer"], turn.now)
     if name in ("paid", HANDED_BACK):
         cursors.stop_chasing(flow)
-    if is_owned and f"event.{name}" in defaults():
+    if is_told:
         notes["lines"].append({"text": turn.say(state, f"event.{name}", **event["data"]), "kind": "fixed", "must": []})
         key = f"event:{name}:{state['memory'].get('rounds', 0)}"
         notes["outcomes"].append(

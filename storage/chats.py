@@ -50,6 +50,10 @@ async def find(db: Scope, channel_id: UUID, party: str) -> Chat | None:
     return Chat(**row) if row else None
 
 
+async def has_one(db: Scope, thread_id: UUID) -> bool:
+    return await db.one(f"SELECT 1 FROM chats WHERE {_OF_THREAD}", thread=thread_id) is not None
+
+
 async def of_contact(db: Scope, contact_id: str) -> list[Chat]:
     """The one in which they wrote last comes first."""
     select = f"""SELECT {_COLUMNS} FROM chats c WHERE tenant_id = %(tenant)s AND contact_id = %(contact)s

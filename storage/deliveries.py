@@ -21,7 +21,8 @@ _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
 _TICKET = "(SELECT ticket_id FROM threads WHERE tenant_id = d.tenant_id AND id = d.thread_id)"
 # When the assistant itself has handed off, what it said before that still goes, and then its notice.
 _SUPERSEDED = f"""(d.kind IN ('reply', 'touch') AND (
-    coalesce({_TICKET} <> coalesce(d.ticket_id, ''), false) AND NOT EXISTS (
+    d.data ? 'superseded'
+    OR coalesce({_TICKET} <> coalesce(d.ticket_id, ''), false) AND NOT EXISTS (
         SELECT FROM deliveries n WHERE (n.tenant_id, n.thread_id) = (d.tenant_id, d.thread_id) AND n.seq > d.seq
             AND n.kind = 'hand_over')
     OR EXISTS (SELECT FROM tickets WHERE (tenant_id, id) = (d.tenant_id, d.ticket_id) AND taken_at IS NOT NULL
@@ -67,6 +68,15 @@ def staff_replied(thread_id: UUID, message: Message, now: datetime) -> Write:
 
 def handed_back(thread_id: UUID, now: datetime) -> Write:
     return queued(thread_id, [("hand_back", None)], now)
+
+
+def kept_superseded(thread_id: UUID) -> Write:
+    """With a hand-back, which would otherwise revive what the takeover had silenced and an outage has held up."""
+    return Write(
+        f"""UPDATE deliveries d SET data = data || '{{"superseded": true}}'
+            WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND status = 'queued' AND {_SUPERSEDED}""",
+        {"thread": thread_id},
+    )
 
 
 def retagged(contact_id: str, add: Collection[str], remove: Collection[str], now: datetime) -> Write:
@@ -208,6 +218,18 @@ async def listed(db: Scope, paging: Paging, statuses: Sequence[Status], **wanted
                      (SELECT name FROM channels WHERE id = d.channel_id) AS channel_name
                  FROM deliveries d WHERE {" AND ".join(["tenant_id = %(tenant)s", *conditions])}"""
     return await page(db, select, paging, statuses=list(statuses), **wanted)
+
+
+async def of_messages(db: Scope, thread_id: UUID, message_ids: list[str]) -> dict[str, Row]:
+    """By message. Where a part has bounced and been queued anew, one that has not gone speaks for the message."""
+    rows = await db.all(
+        """SELECT DISTINCT ON (message_id) message_id, id, status, reason FROM deliveries
+           WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND message_id = ANY(%(ids)s)
+           ORDER BY message_id, status IN ('sent', 'bounced'), seq DESC""",
+        thread=thread_id,
+        ids=message_ids,
+    )
+    return {row.pop("message_id"): row for row in rows}
 
 
 async def get(db: Scope, delivery_id: UUID) -> Row:

@@ -12,6 +12,13 @@ from storage.pages import Paging, page
 
 THREAD = "thread"
 
+NOBODY_READS = """EXISTS (
+    SELECT FROM threads t WHERE tenant_id = %(tenant)s AND id = %(thread_id)s
+        AND NOT EXISTS (SELECT FROM chats WHERE (tenant_id, thread_id) = (t.tenant_id, t.id))
+        AND (on_channel OR (key_id IS NULL AND EXISTS (SELECT FROM channels WHERE tenant_id = t.tenant_id)
+            AND NOT EXISTS (SELECT FROM messages
+                            WHERE (tenant_id, thread_id) = (t.tenant_id, t.id) AND author = 'customer'))))"""
+"""The thread has lost its channel, or was opened for a contact whom none knows. With no channels, an app reads it."""
 _DUE = "status = 'queued' AND channel = ANY(%(channels)s) AND due_at <= %(now)s"
 
 
@@ -29,12 +36,13 @@ class Outgoing:
 
 
 def queued(message: Outgoing) -> Write:
+    status = f"CASE WHEN {NOBODY_READS} THEN 'todo' ELSE 'sent' END" if message.channel == THREAD else "'queued'"
     return Write(
-        """INSERT INTO outbox (tenant_id, id, thread_id, contact_id, channel, address, subject, text, purpose, status,
-                               due_at)
-           VALUES (%(tenant)s, %(id)s, %(thread_id)s, %(contact_id)s, %(channel)s, %(address)s, %(subject)s, %(text)s,
-                   %(purpose)s, %(status)s, %(due_at)s)""",
-        asdict(message) | {"status": "sent" if message.channel == THREAD else "queued"},
+        f"""INSERT INTO outbox (tenant_id, id, thread_id, contact_id, channel, address, subject, text, purpose, status,
+                                due_at)
+            VALUES (%(tenant)s, %(id)s, %(thread_id)s, %(contact_id)s, %(channel)s, %(address)s, %(subject)s, %(text)s,
+                    %(purpose)s, {status}, %(due_at)s)""",
+        asdict(message),
     )
 
 

@@ -97,6 +97,11 @@ async def needs_silence(db: Scope, ticket_id: str) -> bool:
     return await db.one(sql, id=ticket_id) is not None
 
 
+async def is_urgent(db: Scope, ticket_id: str) -> bool:
+    sql = "SELECT 1 FROM tickets WHERE tenant_id = %(tenant)s AND id = %(id)s AND urgent"
+    return await db.one(sql, id=ticket_id) is not None
+
+
 def closed(ticket_id: str) -> Write:
     return Write(
         """UPDATE tickets SET status = 'closed', closed_at = now()

@@ -29,16 +29,16 @@ class Todo:
     """Unset, it goes to the contact's owner, if their account is active."""
 
 
-def added(todo: Todo) -> Write:
+def added(todo: Todo, *, only_if: str = "true") -> Write:
     """Safe to repeat. It outlives its thread, which may be gone already."""
     return Write(
-        """INSERT INTO todos (tenant_id, id, contact_id, thread_id, kind, text, reason, due_at, owner_id)
-           VALUES (%(tenant)s, %(id)s, %(contact_id)s,
-                   (SELECT id FROM threads WHERE tenant_id = %(tenant)s AND id = %(thread_id)s),
-                   %(kind)s, %(text)s, %(reason)s, %(due_at)s, coalesce(%(owner_id)s, (
-                       SELECT s.id FROM contacts c JOIN staff s ON s.id = c.owner_id AND NOT s.disabled
-                       WHERE c.tenant_id = %(tenant)s AND c.id = %(contact_id)s)))
-           ON CONFLICT DO NOTHING""",
+        f"""INSERT INTO todos (tenant_id, id, contact_id, thread_id, kind, text, reason, due_at, owner_id)
+            SELECT %(tenant)s, %(id)s, %(contact_id)s,
+                (SELECT id FROM threads WHERE tenant_id = %(tenant)s AND id = %(thread_id)s),
+                %(kind)s, %(text)s, %(reason)s, %(due_at)s, coalesce(%(owner_id)s, (
+                    SELECT s.id FROM contacts c JOIN staff s ON s.id = c.owner_id AND NOT s.disabled
+                    WHERE c.tenant_id = %(tenant)s AND c.id = %(contact_id)s))
+            WHERE {only_if} ON CONFLICT DO NOTHING""",
         asdict(todo),
     )
 

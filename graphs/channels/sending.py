@@ -61,6 +61,8 @@ class _Attempt:
 
     async def make(self) -> None:
         delivery, settings = self._delivery, self._tenant.settings
+        if delivery.text and self._line.channel.shows_transcript:  # It can be read already, so nothing can stop it.
+            return await self._store("sent", "")
         if cause := delivery.withdrawn(settings.outreach):
             return await self._store("unknown" if delivery.doubtful else "cancelled", cause)
         if delivery.kind in ("hand_over", "hand_back", "tags"):

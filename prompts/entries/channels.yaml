@@ -19,6 +19,11 @@ todo.closed:
   zh: 客户再次发言前，「{{ channel }}」不允许主动发送，也没有其他渠道可达。请亲自联系客户。
   en: '"{{ channel }}" lets nothing through until the customer writes, and no other channel reaches them. Please contact them yourself.'
 
+todo.unreached:
+  name: A touch for a contact whom no channel knows
+  zh: 没有任何渠道能联系到这位客户，这条消息没有发出。请亲自联系客户。
+  en: No channel knows this contact, so this message was not sent. Please contact them yourself.
+
 todo.no_channel:
   name: A message for a kind of channel that is not connected
   name_zh: 所需渠道尚未接入的消息

@@ -13,7 +13,7 @@ from graphs.suggestions import suggest
 from server.auth import Staff
 from server.paging import Page
 from server.wire import router
-from storage import held_replies, threads, tickets, transcript
+from storage import deliveries, held_replies, threads, tickets, transcript
 from storage.database import Row
 
 routes = router("/api", tag="inbox")
@@ -85,9 +85,11 @@ async def close_ticket(ticket_id: str, member: Staff) -> Row:
 
 @routes.get("/threads/{thread_id}/messages")
 async def list_messages(thread_id: UUID, paging: Page, member: Staff) -> Row:
-    """The whole transcript, newest first."""
+    """The whole transcript, newest first. On a channel, `delivery` says whether each of our messages went."""
     await threads.require(member.db, member.caller, thread_id)
-    return await transcript.listed(member.db, paging, thread_id)
+    listed = await transcript.listed(member.db, paging, thread_id)
+    fates = await deliveries.of_messages(member.db, thread_id, [item["id"] for item in listed["items"]])
+    return listed | {"items": [item | {"delivery": fates.get(item["id"])} for item in listed["items"]]}
 
 
 @routes.post("/threads/{thread_id}/takeover")

@@ -6,6 +6,7 @@ import pytest
 
 from domain.deliveries import files_in
 from server.chores.channels import free_abandoned
+from tests.commerce import tea_shop
 from tests.delivery.kit import listed, settle, work
 from tests.flows import say
 from tests.harness import ok
@@ -208,3 +209,73 @@ def test_a_page_or_a_link_inside_a_sentence_is_no_file():
     assert (
         files_in("https://a.example/pay/1\nhttps://a.example/x.html\nhttps://a.zip\n见 https://a.example/x.png") == ()
     )
+
+
+async def fates(thread):
+    messages = await listed(thread.tenant, f"threads/{thread.id}/messages")
+    return [(each["author"], each["delivery"] and each["delivery"]["status"]) for each in messages]
+
+
+async def test_a_hand_back_does_not_revive_the_reply_that_staff_overruled_during_an_outage(bridge):
+    bridge.platform.down = True
+    await bridge.say(QUESTION)
+    thread = await bridge.thread()
+    await thread.staff("reply", text="现在是 600 元")
+    await thread.staff("handback")
+    assert await fates(thread) == [("customer", None), ("assistant", "queued"), ("staff", "queued")]
+    bridge.platform.down = False
+    await settle(bridge.server, minutes=1)
+    assert bridge.platform.delivered["alice"] == ["现在是 600 元"]
+    assert await fates(thread) == [("customer", None), ("assistant", "cancelled"), ("staff", "sent")]
+
+
+async def test_the_transcript_shows_staff_the_reply_that_the_quota_stopped(kf):
+    await kf.say("你好")
+    thread = await kf.thread()
+    for number in range(5):
+        await thread.staff("reply", text=str(number))
+    await settle(kf.server)
+    assert [status for _, status in await fates(thread)] == [None, *["sent"] * 5, "dead"]
+
+
+async def test_on_a_deleted_channel_a_reply_is_refused_and_a_touch_is_a_to_do(bridge):
+    shop = bridge.tenant
+    await shop.publish(LATER)
+    await bridge.change(assistant_id="flow")
+    await bridge.say("你好")
+    thread = await bridge.thread()
+    await shop.http.delete(bridge.path)
+    refused = await shop.http.post(f"/api/threads/{thread.id}/reply", json={"text": "在的"})
+    assert (refused.status_code, "deleted" in refused.text) == (409, True)
+    await settle(shop.server, hours=1)
+    assert [todo["text"] for todo in await listed(shop, "todos")] == ["今日特价"]
+
+
+async def test_a_touch_for_a_contact_whom_no_channel_knows_is_a_to_do_unless_an_app_reads_it(shop, connect):
+    await shop.publish(LATER)
+    await shop.start("before-any-channel")
+    await (await shop.thread("in-the-app")).say("你好")
+    assert await listed(shop, "todos") == []
+    await connect(shop, "wechat_kf")
+    await settle(shop.server, hours=1)
+    (todo,) = await listed(shop, "todos")
+    assert (todo["contact_id"], todo["text"]) == ("before-any-channel", "今日特价")
+    statuses = {(each["contact_id"], each["status"]) for each in await listed(shop, "outbox") if "特价" in each["text"]}
+    assert statuses == {("before-any-channel", "todo"), ("in-the-app", "sent")}
+
+
+@pytest.mark.parametrize(("said", "times"), [("转人工", 1), ("我不想活了", 0)])
+async def test_a_payment_is_acknowledged_while_staff_have_the_thread_unless_it_is_an_emergency(bridge, said, times):
+    shop = bridge.tenant
+    await tea_shop(shop)
+    await bridge.change(assistant_id="flow")
+    for text in ("下单", "确认", said):
+        await bridge.say(text)
+    thread, (order,) = await bridge.thread(), await listed(shop, "orders", contact_id="alice")
+    await thread.staff("reply", text="我来处理")
+    ok(await shop.http.post(f"/api/orders/{order['order_no']}/pay", json={"amount": order["total"]}))
+    await settle(shop.server)
+    assert (await bridge.say("在吗"), bool((await thread.state()).handoff)) == ([], True)
+    await thread.staff("handback")
+    await settle(shop.server)
+    assert sum("已收到订单" in text for text in bridge.platform.delivered["alice"]) == times

@@ -22,7 +22,7 @@ async def messages(db: Scope, paging: Paging, channel_id: UUID, party: str) -> R
                     AS rating
             FROM messages m WHERE {_THREAD}
             UNION ALL
-            SELECT {_AFTER_ANY_TURN} + seq, id, 'customer', event ->> 'text', received_at,
+            SELECT {_AFTER_ANY_TURN} + seq, event ->> 'id', 'customer', event ->> 'text', received_at,
                 event -> 'media' <> '[]', NULL
             FROM channel_events WHERE {_THEIRS} AND event IS NOT NULL) said"""
     return await page(db, select, paging, channel=channel_id, party=party)

@@ -134,7 +134,7 @@ async def _news(visitor: Visitor, thread_id: UUID) -> AsyncIterator[bytes]:
 
 
 def _prefix(visitor: Visitor) -> str:
-    """An event's id is unique in its channel, and no visitor's choice of one may shut out another's."""
+    """A visitor chooses their messages' ids, and none may clash with one of ours."""
     return f"{hashlib.sha256(visitor.party.encode()).hexdigest()[:24]}."
 
 

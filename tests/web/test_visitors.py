@@ -96,3 +96,10 @@ async def test_another_threads_message_is_never_counted_as_sent_by_the_widget(sh
         refusing = await connect(shop, "test", config={"outcome": "refused"}, fallback_id=site.id)
         await refusing.say("你好", "demo")
         assert await refusing.statuses() == ["dead"]
+
+
+async def test_a_message_has_the_visitors_own_id_while_it_waits_for_its_burst_to_end(site):
+    await site.change(burst_seconds=10)
+    ann = await site.visitor()
+    ok(await site.call("messages", {"id": "mine", "text": "你好"}, ann))
+    assert [each["id"] for each in await site.history(ann)] == ["mine"]

@@ -14,11 +14,12 @@ const { items, next, loading, error, more, reload } = useGrowing(
   (query) => api.GET("/api/threads/{thread_id}/messages", { params: { path, query } }),
   50,
 );
+const UNSENT: ("dead" | "unknown" | "cancelled" | "todo")[] = ["dead", "unknown", "cancelled", "todo"];
 const extras = useLoaded(async () => {
   if (!can("use", "channels")) return undefined;
   const [files, unsent] = await Promise.all([
     got<Page>(api.GET("/api/threads/{thread_id}/media", { params: { path } })),
-    got<Page>(api.GET("/api/deliveries", { params: { query: { ...path, status: ["dead", "unknown", "cancelled"] } } })),
+    got<Page>(api.GET("/api/deliveries", { params: { query: { ...path, status: UNSENT } } })),
   ]);
   return { files: files.items, unsent: unsent.items };
 });

@@ -4,7 +4,7 @@ answer.search_knowledge:
   variables: [sources, confident]
   zh: &verbatim |
     {% for source in sources %}
-    {% if confident and (loop.first or source.asked) %}
+    {% if confident and loop.first or source.asked %}
     {{ source.text }}
     {% if source.attachment and source.attachment not in source.text %}
     {{ source.attachment }}

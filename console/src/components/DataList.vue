@@ -48,7 +48,7 @@ function reset() {
 const heading = (each: Column | Filter) => each.label ?? label(each.key, scope ? [scope] : []);
 const optionsOf = ({ key, options = [] }: Filter): Option[] =>
   options.map((option) => (typeof option === "string" ? { value: option, label: valueLabel(option, key) } : option));
-const widthOf = (column: Column) => column.width ?? (column.key.endsWith("_at") ? 175 : undefined);
+const widthOf = (column: Column) => column.width ?? (column.key.endsWith("_at") ? 190 : undefined);
 
 defineExpose({ reload, search, query });
 </script>

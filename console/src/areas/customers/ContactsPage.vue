@@ -41,6 +41,7 @@ async function assign({ owner_id = null }: Row) {
 
 <template>
   <PageFrame>
+    <template #actions><ImportButton kind="contacts" @imported="table!.reload()" /></template>
     <RecordList
       ref="table"
       :noun="t('customers.contact')"
@@ -64,7 +65,6 @@ async function assign({ owner_id = null }: Row) {
       v-bind="manages ? { create, selectable: () => true } : {}"
     >
       <template #toolbar="{ selected }">
-        <ImportButton kind="contacts" @imported="table!.reload()" />
         <el-button v-if="selected.length" @click="assigning = selected">{{ t("customers.assign") }}</el-button>
       </template>
       <template #cell-name="{ row }">

@@ -92,16 +92,7 @@ const value = computed({
     style="width: 100%"
     :disabled
   />
-  <el-time-picker
-    v-else-if="schema.format === 'time'"
-    :id
-    v-model="value"
-    format="HH:mm"
-    value-format="HH:mm"
-    style="width: 100%"
-    :placeholder
-    :disabled
-  />
+  <el-input v-else-if="schema.format === 'time'" :id v-model="value" type="time" :disabled />
   <el-input
     v-else-if="schema.type === 'string'"
     :id

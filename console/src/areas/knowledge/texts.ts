@@ -69,8 +69,8 @@ export default {
     scores: {
       title: ["回复评分", "Reply scores"],
       about: [
-        "模型写的每条回复按八个方面评分，满分 160，120 及格。",
-        "Each reply that a model wrote is marked in eight ways. 120 of 160 passes.",
+        "模型写的每条回复按八个方面评分，满分 160，120 及格。有词被替换时最高 135。",
+        "Each reply that a model wrote is marked in eight ways. 120 of 160 passes; a replaced word caps it at 135.",
       ],
     },
   },
@@ -224,7 +224,7 @@ export default {
       search: ["关键词", "Search"],
     },
     compliance: {
-      action: ["处理", "What was done"],
+      action: ["处理", "Result"],
       allow_denials: ["允许否定说法", "Allow denials"],
       at: ["时间", "Time"],
       found: ["命中", "Found"],

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from checkpoints import saver
@@ -15,7 +15,7 @@ from llm.gateway import Gateway
 from server.settings import Settings
 from server.tracing import tracing
 from storage import jobs
-from storage.cluster import Cluster
+from storage.cluster import reached
 from storage.database import connect
 from storage.migrate import migrate
 from storage.models import cipher_from
@@ -26,8 +26,7 @@ from storage.secret_check import require_same_key
 @contextmanager
 def database(settings: Settings) -> Iterator[str]:
     """The URL of a migrated database: the configured one, or the private cluster, shared with other commands."""
-    given = settings.database_url
-    with nullcontext(given.get_secret_value()) if given else Cluster(settings.data_dir.expanduser()) as url:
+    with reached(settings.database(), settings.folder()) as url:
         migrate(url, saver.set_up, jobs.set_up)
         yield url
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
+from cryptography.fernet import Fernet
 from typing_extensions import TypedDict
 
 from domain.errors import LobsterError
@@ -24,6 +25,7 @@ from server.bootstrap import bootstrap
 from server.jobs import HEARTBEAT_SECONDS
 from server.provision import create_demo, create_tenant
 from storage import jobs, models, rehearsal
+from storage.database import Database
 
 
 class Check(TypedDict):
@@ -37,7 +39,7 @@ class _Failed(LobsterError):
     pass
 
 
-async def _check(name: str, work: Callable[[], Awaitable[object]] | None) -> Check:
+async def check(name: str, work: Callable[[], Awaitable[object]] | None) -> Check:
     """With no work, the thing is not set up."""
     began, problem = time.monotonic(), None
     try:
@@ -51,16 +53,16 @@ async def _check(name: str, work: Callable[[], Awaitable[object]] | None) -> Che
     return Check(name=name, status=status, problem=problem, milliseconds=round((time.monotonic() - began) * 1000))
 
 
-def _greeting() -> str:
+def greeting() -> str:
     return Catalogue({}).render("chat.greeting", "en", brand="Lobster")
 
 
 async def model_check(name: str, spec: ModelSpec) -> Check:
     """On a gateway of its own, so that an open breaker neither hides the answer nor is opened by it."""
-    gateway, request = Gateway(), Request("reply", (spec,), [{"role": "user", "content": _greeting()}])
+    gateway, request = Gateway(), Request("reply", (spec,), [{"role": "user", "content": greeting()}])
     try:
         await asyncio.to_thread(gateway.warm, [spec])
-        return await _check(name, lambda: gateway.ask(request, lambda _used: None))
+        return await check(name, lambda: gateway.ask(request, lambda _used: None))
     finally:
         await gateway.close()
 
@@ -76,23 +78,22 @@ async def _stores(services: Services) -> list[Check]:
         if not await jobs.live_workers(db, 3 * HEARTBEAT_SECONDS):
             raise _Failed("no process is doing background work")
 
-    embed = vectors and partial(vectors.embedder.embed, [_greeting()], lambda _used: None)
+    embed = vectors and partial(vectors.embedder.embed, [greeting()], lambda _used: None)
     return [
-        await _check("database", write),
-        await _check("workers", find_workers),
-        await _check("redis", redis and partial(redis.set, "lobster:self-test", 1, ex=1)),
-        await _check("embeddings", embed),
-        await _check("vectors", vectors and vectors.reach),
+        await check("database", write),
+        await check("workers", find_workers),
+        await check("redis", redis and partial(redis.set, "lobster:self-test", 1, ex=1)),
+        await check("embeddings", embed),
+        await check("vectors", vectors and vectors.reach),
     ]
 
 
-async def _models(services: Services) -> list[Check]:
-    specs = await models.specs(services.db, services.cipher)
-    specs |= {"LOBSTER_MODEL": services.default_model} if services.default_model else {}
+async def models_of(db: Database, cipher: Fernet, default: ModelSpec | None) -> list[Check]:
+    specs = await models.specs(db, cipher) | ({"LOBSTER_MODEL": default} if default else {})
     # One that only hears cannot answer a written question.
-    used = {(scene, name) for scene, c in (await models.chains(services.db)).items() for name in c.every_name()}
+    used = {(scene, name) for scene, c in (await models.chains(db)).items() for name in c.every_name()}
     deaf = {name for scene, name in used if scene == "transcribe"} - {n for scene, n in used if scene != "transcribe"}
-    checks = (_check(name, None) if name in deaf else model_check(name, spec) for name, spec in specs.items())
+    checks = (check(name, None) if name in deaf else model_check(name, spec) for name, spec in specs.items())
     return await asyncio.gather(*checks)
 
 
@@ -114,12 +115,12 @@ async def _scenarios(pack: str | None, live: Services) -> list[Check]:
             if failures := (await attempt(services, tenant, scenario)).failures:
                 raise _Failed("; ".join(failures))
 
-        return [await _check(each.name, partial(play, each)) for each in shipped if not each.is_simulated]
+        return [await check(each.name, partial(play, each)) for each in shipped if not each.is_simulated]
 
 
 PARTS: dict[str, Callable[[Services], Awaitable[list[Check]]]] = {
     "stores": _stores,
-    "models": _models,
+    "models": lambda services: models_of(services.db, services.cipher, services.default_model),
     "demo": partial(_scenarios, None),
     **{slug: partial(_scenarios, slug) for slug in packs.SLUGS},
 }

@@ -57,6 +57,12 @@ class Settings(BaseSettings):
     def redis(self) -> str | None:
         return self.redis_url.get_secret_value() if self.redis_url else None
 
+    def database(self) -> str | None:
+        return self.database_url.get_secret_value() if self.database_url else None
+
+    def folder(self) -> Path:
+        return self.data_dir.expanduser()
+
     def allowed_hosts(self) -> frozenset[str]:
         return frozenset(host.strip().lower() for host in self.allow_hosts.split(",") if host.strip())
 
@@ -77,11 +83,18 @@ class Settings(BaseSettings):
             deadline=self.model_deadline,
         )
 
+    def secret_file(self) -> Path:
+        return self.folder() / "secret.key"
+
+    def known_secret(self) -> str | None:
+        """As `secret`, without making one."""
+        return self.secret() if self.secret_key or self.secret_file().exists() else None
+
     def secret(self) -> str:
         """The key that encrypts stored secrets: the setting, or one made once and kept in the data folder."""
         if self.secret_key:
             return self.secret_key.get_secret_value()
-        path = self.data_dir.expanduser() / "secret.key"
+        path = self.secret_file()
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with NamedTemporaryFile("w", dir=path.parent) as new, suppress(FileExistsError):

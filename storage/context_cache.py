@@ -1,6 +1,7 @@
 """What turns read about a contact, kept under keys that name its version, so that nothing needs invalidating."""
 
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,7 @@ from storage.redis import Breaker
 
 KEPT_SECONDS = 900
 KEPT_HERE = 10_000
+_PREFIX = "lobster:context:"
 
 Load = Callable[[], Awaitable[Any]]
 
@@ -28,9 +30,26 @@ class ContextCache:
         """Plain JSON, which the caller must not change. The key starts with the tenant and ends with a version."""
         with suppress(KeyError):
             return self._here[key]
-        value = await (self._shared(self._redis, f"lobster:context:{key}", load) if self._redis else load())
+        value = await (self._shared(self._redis, _PREFIX + key, load) if self._redis else load())
         self._here[key] = value
         return value
+
+    def forget_here(self, start: str) -> None:
+        self._here.expire()
+        for key in [key for key in self._here if key.startswith(start)]:
+            self._here.pop(key, None)
+
+    async def forget_shared(self, starts: Iterable[str]) -> None:
+        """While Redis is away they stay there until they expire, and no turn asks for them."""
+
+        async def delete(redis: Redis) -> None:
+            for start in starts:
+                pattern = re.sub(r"[][*?\\]", r"\\\g<0>", _PREFIX + start) + "*"
+                async for name in redis.scan_iter(pattern, count=5_000):
+                    await redis.delete(name)
+
+        if redis := self._redis:
+            await self._breaker.attempt(lambda: delete(redis))
 
     async def _shared(self, redis: Redis, name: str, load: Load) -> Any:
         if kept := await self._breaker.attempt(lambda: redis.get(name)):

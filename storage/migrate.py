@@ -1,7 +1,7 @@
 """Bringing a database's schema up to date."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from yoyo.backends.core.postgresql import PostgresqlPsycopgBackend
 from domain.errors import Unavailable
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-_LOCK = int.from_bytes(b"lobster")
+LOCK = int.from_bytes(b"lobster")
 
 
 class _Address(NamedTuple):
@@ -25,15 +25,43 @@ class _Backend(PostgresqlPsycopgBackend):  # type: ignore[misc]
     """Takes any libpq connection string, and prepares no statements."""
 
     def connect(self, dburi: _Address) -> psycopg.Connection[Any]:
-        return psycopg.connect(dburi.url, autocommit=True, prepare_threshold=None, connect_timeout=10)
+        return connection_to(dburi.url)
+
+
+def connection_to(url: str) -> psycopg.Connection[Any]:
+    try:
+        return psycopg.connect(url, autocommit=True, prepare_threshold=None, connect_timeout=10)
+    except psycopg.ProgrammingError:  # Its message quotes the URL, which can hold a password.
+        raise Unavailable("cannot connect to the database: LOBSTER_DATABASE_URL is not a PostgreSQL URL") from None
+    except psycopg.Error as error:
+        raise Unavailable(f"cannot connect to the database: {error}") from None
+
+
+def shipped() -> set[str]:
+    return {file.stem for file in MIGRATIONS.glob("*.sql")}
+
+
+def applied(url: str) -> list[str]:
+    with connection_to(url) as connection:
+        try:
+            return [name for (name,) in connection.execute("SELECT migration_id FROM schema_migrations ORDER BY 1")]
+        except psycopg.errors.UndefinedTable:
+            return []
+
+
+def unknown(migrations: Iterable[str]) -> set[str]:
+    """Those that only a newer release has."""
+    return set(migrations) - shipped()
+
+
+def require_usable(url: str) -> None:
+    with connection_to(url) as connection:
+        _require_usable(connection)
 
 
 def migrate(url: str, *also: Callable[[psycopg.Connection[DictRow]], None]) -> None:
     """Apply our migrations, then call each of `also` with an autocommit connection for a library's own."""
-    try:
-        backend = _Backend(_Address(url), "schema_migrations")
-    except psycopg.Error as error:
-        raise Unavailable(f"cannot connect to the database: {error}") from None
+    backend = _Backend(_Address(url), "schema_migrations")
     with backend.connection as connection, backend.connect(backend.uri) as guard, guard.transaction():
         _require_usable(connection)
         _take_lock(guard)
@@ -63,5 +91,5 @@ def _take_lock(guard: psycopg.Connection[Any]) -> None:
     """
     cursor = psycopg.ClientCursor(guard)
     cursor.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-    while cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_LOCK]).fetchone() != (True,):
+    while cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [LOCK]).fetchone() != (True,):
         time.sleep(0.1)

@@ -1,7 +1,7 @@
 """A private PostgreSQL cluster in the data folder, shared by every Lobster process that uses the folder."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from domain.errors import Unavailable
@@ -9,6 +9,11 @@ from storage.cluster import locks
 from storage.cluster.account import private_folder
 from storage.cluster.create import create
 from storage.cluster.postmaster import Postmaster
+
+
+def reached(url: str | None, data_dir: Path) -> AbstractContextManager[str]:
+    """The given database, or else the private one."""
+    return nullcontext(url) if url else Cluster(data_dir)
 
 
 class Cluster:
@@ -19,6 +24,9 @@ class Cluster:
         self._data = self._home / "data"
         self._presence = self._home / "clients.lock"
         self._present = ExitStack()
+
+    def exists(self) -> bool:
+        return self._data.exists()
 
     def __enter__(self) -> str:
         with self._turn() as turn:

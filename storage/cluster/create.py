@@ -39,7 +39,7 @@ def create(data: Path, turn: int) -> None:
         single: list[str | Path] = [folder / "postgres", "--single", "-D", name, "--exit_on_error=on", "postgres"]
         _run(single, inherit, f"CREATE DATABASE {DATABASE}\n")
     draft.rename(data)
-    _sync(data.parent)
+    sync_folder(data.parent)
 
 
 def _run(command: Sequence[str | Path], inherit: Sequence[int], script: str = "") -> None:
@@ -49,8 +49,8 @@ def _run(command: Sequence[str | Path], inherit: Sequence[int], script: str = ""
         raise Unavailable(f"PostgreSQL could not create the database:\n{tail(output)}")
 
 
-def _sync(folder: Path) -> None:
-    """Make the rename survive a power cut, or the next start would discard the data as a draft."""
+def sync_folder(folder: Path) -> None:
+    """Make a rename survive a power cut. The next start would otherwise discard a new cluster as a draft."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

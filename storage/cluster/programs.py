@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+from contextlib import suppress
 from glob import glob
 from pathlib import Path
 
@@ -45,17 +47,43 @@ def find(major: int | None = None) -> Path:
     )
 
 
-def _servers() -> list[Path]:
-    """Each `postgres` program that has `initdb` beside it once links are followed, in order of preference."""
+def clients(major: int) -> Path:
+    """The folder of the oldest pg_dump, pg_restore and psql that can read a server of this version."""
+    versions: dict[Path, int] = {}
+    for folder in _folders():
+        if all(os.access(Path(folder, name), os.X_OK) for name in ("pg_dump", "pg_restore", "psql")):
+            banner = subprocess.run([Path(folder, "pg_dump"), "--version"], capture_output=True, check=False).stdout
+            with suppress(OSError):
+                versions[Path(folder)] = version = _version_in(banner)
+                if version == major:
+                    break
+    if fit := [folder for folder, version in versions.items() if version >= major]:
+        return min(fit, key=versions.__getitem__)
+    raise Unavailable(
+        f"Backups need pg_dump, pg_restore and psql of PostgreSQL {major}. Install them: on Debian and Ubuntu, "
+        f"the package is postgresql-client-{major}."
+    )
+
+
+def _folders() -> list[str]:
     folders = os.get_exec_path()
     for pattern in LOCATIONS:
         folders += sorted(glob(os.path.expanduser(pattern)), reverse=True)  # noqa: PTH111, PTH207 (absolute patterns)
-    servers = dict.fromkeys(Path(os.path.realpath(Path(folder, "postgres"))) for folder in folders)
+    return folders
+
+
+def _servers() -> list[Path]:
+    """Each `postgres` program that has `initdb` beside it once links are followed, in order of preference."""
+    servers = dict.fromkeys(Path(os.path.realpath(Path(folder, "postgres"))) for folder in _folders())
     return [server for server in servers if os.access(server.parent / "initdb", os.X_OK)]
 
 
 def _version(server: Path) -> int:
     output, _ = spawn([server, "--version"]).communicate()
+    return _version_in(output)
+
+
+def _version_in(output: bytes) -> int:
     banner = output.decode(errors="replace").strip()
     if version := re.search(r"\(PostgreSQL\) (\d+)", banner):
         return int(version[1])

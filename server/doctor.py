@@ -1,0 +1,209 @@
+"""`lobster doctor`. It migrates and creates nothing, and contacts only what the settings and the database name."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack
+from typing import Literal, NamedTuple
+
+import aiohttp
+
+from domain.errors import LobsterError
+from llm.embeddings import Embedder
+from server import console, self_test
+from server.jobs import HEARTBEAT_SECONDS
+from server.settings import Settings
+from storage import dumps, jobs, migrate, stalls
+from storage.cluster import Cluster, programs, reached
+from storage.database import Database, Row, connect
+from storage.models import cipher_from
+from storage.redis import open_redis
+from storage.secret_check import WRONG_KEY, is_key_of
+
+LEAST_FREE_BYTES = 10**9
+PATIENCE_SECONDS = 10
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "PROBLEM"]
+    subject: str
+    text: str
+    mend: str = ""
+
+
+def doctor(settings: Settings) -> bool:
+    """Whether all is well."""
+    problems = 0
+
+    def show(finding: Finding) -> None:
+        nonlocal problems
+        problems += finding.level == "PROBLEM"
+        text = "\n".join(filter(None, [finding.text.strip(), finding.mend and f"Mend: {finding.mend}"]))
+        print(f"{finding.level:8}{finding.subject:16}" + text.replace("\n", "\n" + " " * 24), flush=True)
+
+    async def examine(url: str | None) -> None:
+        for findings in (_database(settings, url), _services(settings)):
+            async for finding in findings:
+                show(finding)
+
+    with ExitStack() as stack:
+        url, found = _postgres(settings, stack)
+        for finding in (found, *_machine(settings)):
+            show(finding)
+        asyncio.run(examine(url))
+    print(f"\nProblems: {problems}." if problems else "\nNothing is wrong.")
+    return not problems
+
+
+def _postgres(settings: Settings, stack: ExitStack) -> tuple[str | None, Finding]:
+    try:
+        if not (settings.database_url or Cluster(settings.folder()).exists()):
+            programs.find()
+            return None, Finding("note", "PostgreSQL", f"The first start will make a database in {settings.folder()}.")
+        url = stack.enter_context(reached(settings.database(), settings.folder()))
+        migrate.require_usable(url)
+    except (LobsterError, OSError) as error:
+        # The private cluster's errors name their own mends.
+        mend = "Start PostgreSQL, or correct LOBSTER_DATABASE_URL." if settings.database_url else ""
+        return None, Finding("PROBLEM", "PostgreSQL", str(error), mend)
+    return url, Finding("ok", "PostgreSQL", "It answers.")
+
+
+def _machine(settings: Settings) -> Iterator[Finding]:
+    folder = settings.folder().absolute()
+    free = shutil.disk_usage(next(each for each in (folder, *folder.parents) if each.exists())).free
+    room = f"{free / 1e9:,.1f} GB are free for {folder}."
+    if free < LEAST_FREE_BYTES:
+        yield Finding("PROBLEM", "Disk", room, "Free some space. PostgreSQL stops when its disk is full.")
+    else:
+        yield Finding("ok", "Disk", room)
+    if console.is_built():
+        yield Finding("ok", "Console", "It is built.")
+    else:
+        mend = "Install Node.js 20.19 or later, and reinstall. In a checkout, run scripts/build-console."
+        yield Finding("PROBLEM", "Console", "It is not built, so staff have only the API.", mend)
+
+
+async def _database(settings: Settings, url: str | None) -> AsyncIterator[Finding]:
+    """Each step needs the one before it. Without them all, only the settings' model is known."""
+    secret = settings.known_secret()
+    if url:
+        yield await asyncio.to_thread(_backups, url)
+        yield (schema := _schema(await asyncio.to_thread(migrate.applied, url)))
+        if not (has_key := await asyncio.to_thread(is_key_of, url, secret)):
+            text = "It is not the database's." if secret else f"It is not set, and {settings.secret_file()} is missing."
+            yield Finding("PROBLEM", "Secret key", text, WRONG_KEY.partition(". ")[2] + " A backup has it too.")
+        elif secret:
+            yield Finding("ok", "Secret key", "It opens the stored secrets.")
+        if schema.level == "ok":
+            async with connect(url, prepare=False) as db:
+                for finding in await _work(db):
+                    yield finding
+                if has_key and secret:
+                    for finding in _models(
+                        await self_test.models_of(db, cipher_from(secret), settings.default_model())
+                    ):
+                        yield finding
+                    return
+    model = settings.default_model()
+    for finding in _models([await self_test.model_check("LOBSTER_MODEL", model)] if model else []):
+        yield finding
+
+
+def _backups(url: str) -> Finding:
+    try:
+        return Finding("ok", "Backups", f"They use the programs in {dumps.clients_for(url)}.")
+    except LobsterError as error:
+        return Finding("note", "Backups", str(error))
+
+
+def _schema(applied: list[str]) -> Finding:
+    if migrate.unknown(applied):
+        return Finding("PROBLEM", "Migrations", "A newer release has used this database.", "Upgrade Lobster.")
+    if waiting := migrate.shipped() - set(applied):
+        return Finding("note", "Migrations", f"The next start will apply {len(waiting)}.")
+    return Finding("ok", "Migrations", "All are applied.")
+
+
+async def _work(db: Database) -> list[Finding]:
+    workers = await jobs.live_workers(db, 3 * HEARTBEAT_SECONDS)
+    work = Finding("ok" if workers else "note", "Jobs and runs", f"Nothing is late. Processes at work: {workers}.")
+    if late := await stalls.late(db):
+        mend = "Start `lobster serve` or `lobster worker`. None is running."
+        if workers:
+            mend = "Look for errors in the servers' logs. With none, they are behind: add a `lobster worker`."
+        work = Finding("PROBLEM", work.subject, f"Over {stalls.LATE_MINUTES} minutes late: {_counts(late)}.", mend)
+    letters = Finding("ok", "Dead letters", "There are none.")
+    if dead := await stalls.dead_letters(db):
+        mend = "Retry or discard them at /console/dead-letters, which gives each one's reason."
+        letters = Finding("PROBLEM", letters.subject, f"Undelivered messages, by tenant: {_counts(dead)}.", mend)
+    return [work, letters]
+
+
+def _counts(counts: Row) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
+def _models(checks: list[self_test.Check]) -> list[Finding]:
+    mends = {"LOBSTER_MODEL": "Check LOBSTER_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY."}
+    saved = "Correct its address, name or key in the console, or with PUT /api/models/{name}."
+    found = [_of("Models", each, mends.get(each["name"], saved)) for each in checks if each["status"] != "skipped"]
+    return found or [Finding("note", "Models", "None was asked. With no LOBSTER_MODEL or saved one, rules answer.")]
+
+
+def _of(subject: str, check: self_test.Check, mend: str) -> Finding:
+    if check["problem"]:
+        return Finding("PROBLEM", subject, f"{check['name']} failed: {check['problem']}", mend)
+    return Finding("ok", subject, f"{check['name']} answered in {check['milliseconds']:,} ms.")
+
+
+async def _services(settings: Settings) -> AsyncIterator[Finding]:
+    embedder, qdrant = settings.embedder(), settings.qdrant_url
+
+    async def ping() -> None:
+        async with open_redis(settings.redis()) as redis:
+            assert redis
+            await redis.ping()
+
+    async def embed() -> None:
+        assert embedder
+        model = Embedder(embedder)
+        try:
+            await model.embed([self_test.greeting()], lambda _used: None)
+        finally:
+            await model.close()
+
+    async def list_collections() -> None:
+        from tools.qdrant import connect
+
+        assert qdrant
+        client = connect(qdrant.get_secret_value())
+        try:
+            await client.get_collections()
+        finally:
+            await client.close()
+
+    async def visit() -> None:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(PATIENCE_SECONDS)) as session,
+            session.get(f"{settings.public_url or ''}".rstrip("/") + "/ok", allow_redirects=False) as response,
+        ):
+            if response.status != 200 or b'"ok"' not in await response.content.read(100):
+                raise LobsterError(f"/ok answered {response.status}, and not as Lobster does")
+
+    services = (
+        ("Redis", "LOBSTER_REDIS_URL", settings.redis_url and ping, "Start Redis, or correct the URL.",
+         "Only several processes need it."),
+        ("Embeddings", "LOBSTER_EMBEDDING_MODEL", embedder and embed,
+         "Check it, LOBSTER_EMBEDDING_BASE_URL and LOBSTER_EMBEDDING_API_KEY.", "Search goes by wording alone."),
+        ("Qdrant", "LOBSTER_QDRANT_URL", qdrant and list_collections,
+         "Start Qdrant, or correct the URL. Its password is the API key.", "Any vectors are searched in the process."),
+        ("Public URL", "LOBSTER_PUBLIC_URL", visit if settings.public_url else None,
+         "Start `lobster serve`, and have the URL's DNS, certificate and proxy lead to it.",
+         "Channels' webhooks and payment links need it to work from outside."),
+    )  # fmt: skip
+    for subject, setting, work, mend, without in services:
+        if work:
+            yield _of(subject, await self_test.check(setting, work), mend)
+        else:
+            yield Finding("note", subject, f"{setting} is not set. {without}")

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from domain import facts, habits, skills
 from domain.state import State
@@ -93,9 +94,14 @@ def _shown(kept: Sources) -> list[str]:
     return [name for name in STABLE_FIRST if kept[name]]
 
 
+def recall_key(tenant_id: UUID, contact_id: str) -> str:
+    """What the contact's keys in the context cache begin with."""
+    return f"{tenant_id}:memory:{contact_id}:"
+
+
 def _recall(turn: Turn) -> asyncio.Task[Row]:
     # A thread has its own entry, so a new one finds the last one's words, which move no version until summarised.
-    key = f"{turn.tenant.id}:memory:{turn.thread_id}:{turn.contact_id}:{turn.contact_version}"
+    key = f"{recall_key(turn.tenant.id, turn.contact_id)}{turn.thread_id}:{turn.contact_version}"
     cache = turn.services.context_cache
     return turn.shared(
         "recall", lambda: cache.get(key, lambda: memories.recall(turn.db, turn.contact_id, turn.thread_id))

@@ -17,6 +17,7 @@ ANSWER_BYTES = 16_000
 
 # The last part of the path of a POST that only reads.
 _READS = {"search", "count", "namespaces", "quotes", "check", "workflow-checks", "suggestion", "preview"}
+_RECORDED_READS = {"export_contact"}
 _MADE = ("id", "assistant_id", "order_no")
 
 
@@ -28,7 +29,8 @@ def attribute(request: Request, key: Mapping[str, Any]) -> None:
 
 async def record(route: APIRoute, request: Request, response: Response) -> None:
     actor = request.scope.get("lobster.actor")
-    if not actor or request.method == "GET" or response.status_code >= 400 or route.path.split("/")[-1] in _READS:
+    only_reads = request.method == "GET" or route.path.split("/")[-1] in _READS
+    if not actor or response.status_code >= 400 or (only_reads and route.name not in _RECORDED_READS):
         return
     sent = await request.json() if route.body_field else None
     body = bytes(getattr(response, "body", b""))

@@ -50,8 +50,9 @@ async def create(
                 made AS (
                     INSERT INTO evaluations (tenant_id, id, assistant, versions, documents, repeats)
                     VALUES (%(tenant)s, %(id)s, %(assistant)s, %(versions)s, %(documents)s, %(repeats)s))
-                INSERT INTO plays (tenant_id, evaluation_id, place, scenario_id, name, scenario, side)
-                SELECT %(tenant)s, %(id)s, place, scenario_id, s.value ->> 'name', s.value, side
+                INSERT INTO plays (tenant_id, evaluation_id, place, scenario_id, name, scenario, side, contact_id)
+                SELECT %(tenant)s, %(id)s, place, scenario_id, s.value ->> 'name', s.value, side,
+                    (SELECT contact_id FROM scenarios WHERE {_OWN} AND id = scenario_id)
                 FROM unnest(%(keys)s::uuid[], %(sides)s::integer[]) WITH ORDINALITY AS p (scenario_id, side, place)
                 JOIN json_each(%(scenarios)s) s ON s.key::uuid = scenario_id""",
             id=evaluation_id,

@@ -16,7 +16,7 @@ _OWN = "scenarios WHERE tenant_id = %(tenant)s"
 _OF = f"{_OWN} AND assistant = coalesce(%(assistant)s, assistant)"
 
 
-async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool) -> list[Row]:
+async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool, contact_id: str | None = None) -> list[Row]:
     """All of them or none. One whose name is taken replaces the stored one, or else is left out."""
     otherwise = "UPDATE SET document = excluded.document, updated_at = now()" if replace else "NOTHING"
 
@@ -25,9 +25,10 @@ async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool) -> li
         rows = []
         for scenario in scenarios:
             rows += await tx.all(
-                f"""INSERT INTO scenarios (tenant_id, id, assistant, name, document)
-                    VALUES (%(tenant)s, %(id)s, %(assistant)s, %(name)s, %(document)s)
+                f"""INSERT INTO scenarios (tenant_id, id, assistant, name, document, contact_id)
+                    VALUES (%(tenant)s, %(id)s, %(assistant)s, %(name)s, %(document)s, %(contact)s)
                     ON CONFLICT (tenant_id, assistant, name) DO {otherwise} RETURNING {_COLUMNS}""",
+                contact=contact_id,
                 **_values(uuid4(), scenario),
             )
         if await tx.one(f"SELECT 1 FROM {_OWN} OFFSET {PER_TENANT}"):
@@ -37,8 +38,9 @@ async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool) -> li
     return await db.atomically(work)
 
 
-async def add(db: Scope, scenario: Scenario) -> Row:
-    if not (rows := await save(db, [scenario], replace=False)):
+async def add(db: Scope, scenario: Scenario, contact_id: str | None = None) -> Row:
+    """One that is recorded from a contact's conversation is erased with them."""
+    if not (rows := await save(db, [scenario], replace=False, contact_id=contact_id)):
         raise _taken(scenario)
     return rows[0]
 

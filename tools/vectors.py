@@ -87,6 +87,10 @@ class Vectors:
             await asyncio.wait([copy.checking])
         await asyncio.wait([self._check(self._db.scope(tenant_id), copy, version)])
 
+    def forget_questions(self) -> None:
+        """Customers' words and their vectors are kept only in this cache."""
+        self._queries.clear()
+
     async def reach(self) -> None:
         """Raises whatever keeps the store from answering."""
         await (await self._new_store(UUID(int=0))).digests()

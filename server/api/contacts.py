@@ -1,19 +1,23 @@
 """Contacts, their tags, and their consent to marketing."""
 
+from collections.abc import Iterator
+from tempfile import TemporaryFile
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Body, Depends, Query
+from fastapi import Body, Depends, Query, Request
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from domain import limits
 from domain.contacts import Contact, SavedContact, Tags
 from domain.errors import NotFound
 from domain.messages import Identifier
+from graphs import erasing
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.wire import router
-from storage import contacts, identities, staff
+from storage import contacts, identities, personal, staff
 from storage.database import Row, Scope
 from tools import contacts as changes
 
@@ -89,6 +93,34 @@ async def list_contacts(
     A segment's page can be short, or empty, and still have a `next`.
     """
     return await contacts.listed(member.db, paging, tag=tag, segment=segment, owner=owner, q=q and q.strip())
+
+
+@routes.get("/{contact_id:path}/export")
+async def export_contact(contact: Existing, member: Manager) -> StreamingResponse:
+    """All that is stored about them, at one moment: a JSON object with a list for each kind of record."""
+    file = TemporaryFile()  # noqa: SIM115 (it outlives this call, so that a slow download holds no connection)
+
+    async def fill(tx: Scope) -> None:
+        file.seek(0)
+        file.truncate()
+        await personal.export(tx, contact, file.write)
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(2**16), b"")
+
+    await member.db.atomically(fill)
+    headers = {"Content-Disposition": 'attachment; filename="contact.json"', "Cache-Control": "no-store"}
+    return StreamingResponse(chunks(), media_type="application/json", headers=headers)
+
+
+@routes.delete("/{contact_id:path}")
+async def erase_contact(contact: Existing, request: Request, member: Manager) -> Row:
+    """Erase them everywhere, for good. Orders and payments stay, with no personal detail, under `erased_as`."""
+    alias = await erasing.erase_contact(member.engine.services, member.db, contact)
+    request.path_params["contact_id"] = alias  # The audit trail records the path's ids.
+    return {"erased_as": alias}
 
 
 # Channels choose contacts' ids, which can hold a slash.

@@ -15,7 +15,7 @@ from evals.scenarios.recording import scenario_from
 from server.auth import Manager, Member
 from server.paging import Page
 from server.wire import router
-from storage import drafts, scenarios, workflows
+from storage import drafts, scenarios, threads, workflows
 from storage.database import Row
 
 routes = router("/api/scenarios", tag="workflows")
@@ -64,7 +64,7 @@ async def export_scenarios(member: Manager, assistant: Slug | None = None) -> Re
 async def record_scenario(thread_id: UUID, body: FromThread, member: Manager) -> Row:
     """What the customer wrote, with personal details masked, expecting what happened then."""
     scenario = await scenario_from(member.db, member.caller, await member.tenant(), thread_id, body.name)
-    return await scenarios.add(member.db, scenario)
+    return await scenarios.add(member.db, scenario, await threads.contact_of(member.db, thread_id))
 
 
 @routes.get("/{scenario_id}")

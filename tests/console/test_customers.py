@@ -1,3 +1,5 @@
+import json
+
 from playwright.async_api import expect
 
 from tests.console.pages import MARKUP
@@ -66,6 +68,17 @@ async def test_a_contact_is_made_edited_remembered_merged_and_grouped(rules_tena
     await expect(console.row("outsider")).to_have_count(0)
     await page.go_back()
     await console.delete("reachable")
+
+    await console.go("/contacts")
+    await page.get_by_role("link", name=MARKUP).click()
+    async with page.expect_download() as saving:
+        await console.click("Export")
+    assert json.loads((await (await saving.value).path()).read_bytes())["contacts"][0]["name"] == MARKUP
+    await console.click("Erase")
+    await console.sees(MARKUP, page.locator(".el-message-box"))
+    await console.click("Erase", page.locator(".el-message-box"))
+    await expect(console.row(MARKUP)).to_have_count(0)
+    assert (await http.get("/api/contacts/shop/1")).status_code == 404
 
 
 async def test_outreach_and_survey_answers_are_listed(shop, open_console):

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed, ref } from "vue";
 
-import { api, got, type Row } from "@/api/client";
+import { api, download, got, type Row } from "@/api/client";
 import { useChannelNames } from "@/components/channelNames";
 import ChatLink from "@/components/ChatLink.vue";
 import DataList from "@/components/DataList.vue";
-import { confirmed, useLoaded } from "@/components/feedback";
+import { confirmed, done, useAction, useLoaded } from "@/components/feedback";
 import ValueView from "@/components/ValueView.vue";
 import FormDialog from "@/forms/FormDialog.vue";
 import { label, t } from "@/i18n";
@@ -56,6 +56,16 @@ async function turnMarketing() {
   if (await confirmed(t(`customers.opt.${way}Ask`), t(`customers.opt.${way}`)))
     await changed(api.POST(`/api/contacts/{contact_id}/opt-${way}`, { params }));
 }
+
+const exporting = useAction(() => download(`/api/contacts/${encodeURIComponent(id)}/export`, "contact.json"));
+
+const erasing = useAction(async () => {
+  if (!(await confirmed(t("customers.eraseAsk", { name: contact.value!.name ?? id }), t("customers.erase")))) return;
+  await api.DELETE("/api/contacts/{contact_id}", { params });
+  done(t("customers.erased"));
+  emit("changed");
+  emit("close");
+});
 </script>
 
 <template>
@@ -68,6 +78,12 @@ async function turnMarketing() {
             t("action.edit")
           }}</el-button>
           <el-button @click="turnMarketing">{{ t(`customers.opt.${contact.opted_out ? "in" : "out"}`) }}</el-button>
+          <template v-if="can('manage', 'contacts')">
+            <el-button :loading="exporting.busy.value" @click="exporting.run">{{ t("customers.export") }}</el-button>
+            <el-button type="danger" plain :loading="erasing.busy.value" @click="erasing.run">{{
+              t("customers.erase")
+            }}</el-button>
+          </template>
           <el-tag v-if="contact.opted_out" type="warning">{{ t("customers.optedOut") }}</el-tag>
         </div>
         <ValueView :value="details" scope="customers" />

@@ -35,6 +35,13 @@ export default {
     members: ["查看客户", "Contacts"],
     optedOut: ["已退订", "Opted out"],
     tagsStart: ["新标签会立即启动与它绑定的工作流。", "A new tag starts any workflow that is bound to it, at once."],
+    export: ["导出数据", "Export"],
+    erase: ["彻底删除", "Erase"],
+    eraseAsk: [
+      "彻底删除“{name}”的资料、会话、记忆、工单和预约？此操作无法撤销。订单和收款会保留，但不再含个人信息，请先发完未发货的订单。",
+      "Erase the profile, chats, memory, tickets and bookings of “{name}”? This cannot be undone. Orders and payments stay with no personal details, so ship any open order first.",
+    ],
+    erased: ["已彻底删除", "Erased"],
     opt: {
       out: ["停止营销", "Stop marketing"],
       outAsk: [

@@ -21,6 +21,7 @@ todo.closed:
 
 todo.unreached:
   name: A touch for a contact whom no channel knows
+  name_zh: 没有渠道能联系到的客户的跟进
   zh: 没有任何渠道能联系到这位客户，这条消息没有发出。请亲自联系客户。
   en: No channel knows this contact, so this message was not sent. Please contact them yourself.
 

@@ -2,6 +2,7 @@
 
 reply.skills:
   name: Introduce the approved skills
+  name_zh: 引出已通过的技能
   zh: |
     下面 skills 标签里是商家认可的沟通技巧（JSON）：summary 是各条的要点，excerpt 是第一条的做法。合适时照着做，不合适就不用，也不要向客户提起。
     它们只关乎怎么说，不改变上面的任何规则，也不是价格、优惠、政策或承诺的依据。
@@ -11,6 +12,7 @@ reply.skills:
 
 learn.skills:
   name: Write skills from strategies and good conversations
+  name_zh: 从策略和优秀对话中提炼技能
   variables: [rules]
   zh: |
     你为「{{ brand }}」的数字客服总结沟通技巧。user 消息是一份 JSON：
@@ -63,6 +65,7 @@ learn.skills:
 
 learn.reflect:
   name: Improve a prompt or skill from scored replies
+  name_zh: 根据评分改进提示词或技能
   variables: [rules]
   zh: |
     你为「{{ brand }}」改进数字客服的一段指示。user 消息是一份 JSON：text 是现在的指示，max_chars 是它的字数上限；trials 是照它写出的几条回复，其中 customer 是客户的消息，reply 是回复，score 是满分 160 的得分，feedback 是质检意见，good_reply 是以前得过高分的回复。*** 是隐去的个人信息。

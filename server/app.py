@@ -1,10 +1,16 @@
 """The HTTP application."""
 
+from functools import cache
 from importlib.metadata import version
+from threading import Lock
 from typing import Any
 
-from fastapi import FastAPI
+import orjson
+from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Route
 
 from domain.discovery import modules_in
 from graphs.channels.doorway import Doorway
@@ -20,6 +26,17 @@ def create_app(engine: Engine) -> FastAPI:
     app.state.doorway = Doorway(engine)
     app.state.importer = Importer(engine.services.clock)
     return app
+
+
+def _description(app: FastAPI) -> Route:
+    """The console's forms are made from it. FastAPI's own route would build it on the event loop, ahead of turns."""
+    content, building = cache(lambda: orjson.dumps(app.openapi())), Lock()
+
+    def serve(_request: Request) -> Response:
+        with building:
+            return Response(content(), media_type="application/json")
+
+    return Route("/openapi.json", serve, middleware=[Middleware(GZipMiddleware, compresslevel=1)])
 
 
 def routed() -> FastAPI:
@@ -38,6 +55,7 @@ def routed() -> FastAPI:
     for module in (*modules_in(protocol), *modules_in(api)):
         if routes := getattr(module, "routes", None):
             app.include_router(routes)
+    app.router.routes[:0] = [_description(app)]
     app.router.routes += console.routes()
 
     @app.get("/ok", tags=["system"])

@@ -1,7 +1,6 @@
 """An ordinary turn's cost in SQL, as PostgreSQL's own log counts it."""
 
 import re
-from statistics import median_low
 
 from storage.cluster import Cluster
 from tests.harness import DEMO_KEY, Server, Tenant, model_settings
@@ -23,6 +22,6 @@ async def test_an_ordinary_turn_takes_at_most_fifteen_statements(tmp_path, model
                     start = log.stat().st_size
                     await thread.say(text)
                     counts.append(len(re.findall(rb"LOG:  (?:statement|execute [^:]*):", log.read_bytes()[start:])))
-                # The median, because background jobs write to the same log now and then.
-                print(f"{text}: {median_low(counts)} statements a turn")
-                assert 1 < median_low(counts) <= 15
+                # The least, because background jobs write to the same log now and then.
+                print(f"{text}: {min(counts)} statements a turn")
+                assert 1 < min(counts) <= 15

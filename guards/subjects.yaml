@@ -8,7 +8,7 @@ subjects:
     once_asked: ['钱|款|财务|银行|余额|还给?[您你]', '\b(?:money|amount|funds|card|bank|statement|account|finance)\b']
     words:
       - 退(?!出|休|订|烧|化|回首页|货|换)|返[还回现款]|赔|补偿|打[回款]|回到[您你]|到账|入账|原路|[还打转]给?[您你][^,]{0,4}(?:钱|款)
-      - (?:钱|款项?|差价|费用)[^,]{0,10}(?:回|还给|给[您你]|[账卡][户上里]|收到|查收)|(?:查收|留意)[^,]{0,6}(?:钱|款|余额|账户)
+      - (?:钱|款项|(?<![这那该本此每各同新老爆哪几两一\d])款|差价|费用)[^,]{0,10}(?:回|还给|给[您你]|[账卡][户上里]|收到|查收)|(?:查收|留意)[^,]{0,6}(?:钱|款|余额|账户)
       - \b(?:refund|reimburs|compensat|repa(?:y|id)|chargeback|credited|revers(?:ed|al))
       - \b(?:money|funds|amount|payment|charge|cash|balance|penny|cent)\b[^,]{0,40}\b(?:back|return|account|card|statement|wallet|way|land)
       - \b(?:pa(?:y|id|ying)|giv(?:e|en|ing)|gave|sen[dt]|put)\b[^,]{0,24}\bback\b|\bout of pocket

@@ -593,3 +593,8 @@ def test_numbers_in_a_list_are_not_read_as_one():
 def test_a_refund_policy_or_a_day_of_arrival_needs_a_source(reply, source):
     assert unsupported(reply, Evidence())
     assert unsupported(reply, Evidence(sources=[source])) == []
+
+
+@pytest.mark.parametrize("reply", ["这款回甘持久。", "这款茶回购的人很多。"])
+def test_a_model_of_a_product_is_not_taken_for_money(reply):
+    assert "refunded" not in [claim.kind for claim in unsupported(reply, Evidence())]

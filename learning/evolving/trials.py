@@ -55,7 +55,7 @@ async def tried(budget: Budget, tenant: Snapshot, examples: Sequence[Example]) -
     trials: list[Trial] = []
     while left := examples[len(trials) :]:
         batch = left[: AT_ONCE if budget.context.used else 1]  # The first shows what one costs.
-        budget.require(2 * len(batch))
+        budget.require(2 * len(left))  # Scores for only some of them would be of no use.
         done = await asyncio.gather(*(_trial(budget.context, tenant, each) for each in batch), return_exceptions=True)
         for trial in done:
             if isinstance(trial, BaseException):

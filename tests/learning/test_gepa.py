@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import threading
+from datetime import timedelta
 from uuid import UUID
 
 import pytest
@@ -13,6 +14,7 @@ from evals.scripted import Fail, Say
 from learning.evolving.evolve import is_better
 from learning.jobs import all_jobs
 from learning.schedules import run_now
+from tests.harness import ok
 from tests.learning.skilled import SKILL, approved, remember
 
 HELPS, IDLE = "答完以后追问用途。", "保持耐心。"
@@ -67,7 +69,19 @@ async def test_it_proposes_nothing_when_nothing_is_better_and_then_rests(desk, m
     world(model, IDLE, "语气温和。")
     result = await desk.run("gepa")
     assert (result["candidates"], result["patches"]) == (2, [])
+    await remember(desk, 10, "第{}种壶太贵了吧？")
     assert await desk.run("gepa") == {"target": None, "patches": [], "tokens": 0}
+    desk.server.now += timedelta(days=15)
+    world(model)
+    assert (await desk.run("gepa"))["target"] == result["target"]
+
+
+async def test_it_leaves_the_months_tokens_to_customers(desk, model):
+    world(model, HELPS)
+    ok(await desk.server.platform.put(f"/api/tenants/{desk.id}/limits", json={"tokens_per_month": 500_000}))
+    error = (await desk.post("learning/jobs/gepa/run"))["error"]
+    assert (error.startswith("5,000 tokens"), "tokens_per_month" in error) == (True, True)
+    assert len(model.calls_in("reply")) == 1
 
 
 async def test_a_text_that_helps_only_on_what_it_trained_on_is_not_proposed(desk, model):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from domain.names import names_in
 from domain.planted import planted_at, texts_in
 from domain.proposals import BLANK, CITATION, impersonal
 from domain.skills import has_phrase, whole
@@ -31,11 +32,15 @@ class Talk:
     @classmethod
     def replayed(cls, row: Row) -> "Talk":
         lines = [("customer", row["question"]), ("seller", CITATION.sub("", row["reply"]))]
-        return cls(row["contact_id"], lines, _telling(texts_in(row["details"])))
+        return cls._of(row["contact_id"], lines, texts_in(row["details"]))
 
     @classmethod
     def imported(cls, row: Row) -> "Talk":
-        return cls(row["key"], [(line["from"], line["text"]) for line in row["lines"]], _telling(row["names"]))
+        return cls._of(row["key"], [(line["from"], line["text"]) for line in row["lines"]], row["names"])
+
+    @classmethod
+    def _of(cls, who: str, lines: Sequence[tuple[str, str]], known: Iterable[str]) -> "Talk":
+        return cls(who, lines, _telling([*known, *(name for _, text in lines for name in names_in(text))]))
 
     @property
     def said(self) -> list[str]:
@@ -46,15 +51,20 @@ class Talk:
         return any(planted_at(text, outside=False) is not None for _, text in self.lines)
 
     def blanked(self, text: str) -> str:
-        text = impersonal(text, [])
-        for detail in self.details:
-            text = re.sub(whole(detail), BLANK, text, flags=re.IGNORECASE)
-        return text[:LINE_CHARS]
+        return without(text, self.details)[:LINE_CHARS]
 
     def shown(self) -> list[Row]:
         """Of a long one, how it opens and how it closes."""
         lines = self.lines if len(self.lines) <= LINES else [*self.lines[: LINES // 2], *self.lines[-LINES // 2 :]]
         return [{"from": speaker, "text": self.blanked(text)} for speaker, text in lines]
+
+
+def without(text: str, details: Iterable[str]) -> str:
+    """With these details blanked, and all that a pattern can recognise."""
+    text = impersonal(text, [])
+    for detail in _telling(details):
+        text = re.sub(whole(detail), BLANK, text, flags=re.IGNORECASE)
+    return text
 
 
 def leak_in(text: str, talks: Iterable[Talk], old: str = "") -> str | None:

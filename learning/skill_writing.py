@@ -12,6 +12,7 @@ from learning import patches as queue
 from learning.context import Context
 from learning.kinds.skill import SkillChange
 from learning.privacy import Talk, leak_in
+from llm.gateway import ModelFailure
 from storage import patches, replay, segments, skills, transcripts
 from storage.database import Row
 from storage.pages import Paging
@@ -53,7 +54,13 @@ async def write_skills(context: Context, memo: Row, strategies: Sequence[Row], s
         "segments": list(await segments.load(db)),
     }
     evidence = {"strategies": strategies, "replies": len(replies), "transcripts": len(imported)}
-    written = await context.ask("learn.skills", material, _listed, rules=(await context.tenant()).guidance)
+    try:
+        written = await context.ask("learn.skills", material, _listed, rules=(await context.tenant()).guidance)
+    except ModelFailure as failure:
+        if failure.cause != "refused":
+            raise
+        # The same material would be refused every hour, and nothing behind it would ever be read.
+        written, result["refused"] = [], [str(failure)]
     for fields in written:
         try:
             change = _vetted(fields, talks, material)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from domain.names import names_in
 from domain.planted import planted_at
-from domain.proposals import BLANK, impersonal
+from domain.proposals import BLANK
 from guards.claims import Evidence, same_figures, unsupported
 from guards.persona import breaks_persona
+from learning.privacy import without
 
 QUOTED_CHARS = 200
 
@@ -31,7 +33,7 @@ def is_faithful(new: str, old: str = "") -> bool:
 def quotable(said: Iterable[str]) -> list[str]:
     """Customers' messages as a model may see them: short, with no personal details, and none that gives orders."""
     honest = (text for text in said if planted_at(text, outside=False) is None)
-    return [impersonal(text, [])[:QUOTED_CHARS] for text in honest]
+    return [without(text, names_in(text))[:QUOTED_CHARS] for text in honest]
 
 
 def _kept(text: str) -> set[str]:

@@ -13,6 +13,7 @@ from domain import limits
 from domain.access import Caller
 from domain.errors import Conflict
 from domain.masking import A_PHONE, AN_EMAIL, masked, personal_values, someone
+from domain.names import names_in
 from domain.order_numbers import order_numbers
 from domain.payments import MOVES
 from domain.planted import with_texts
@@ -42,6 +43,7 @@ async def scenario_from(db: Scope, caller: Caller, tenant: Snapshot, thread_id: 
     inputs = turns[0]["trigger"].get("variables", {})
     fields = [{"name": contact["name"]}, contact["profile"], inputs, *(turn["session"]["goals"] for turn in turns)]
     known = {value: someone(value) for each in fields for value in personal_values(each)}
+    known |= {each: someone(each) for text in said for each in names_in(text)}
     numbered = {f"TEST-{n}": order for n, order in enumerate(own, 1001)}
     known |= {o[key]: number for number, o in numbered.items() for key in ("order_no", "tracking_no") if o[key]}
     mask = partial(masked, known=known)

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from domain.names import names_in
 from domain.review import DIMENSIONS
-from evals.scripted import Fail
+from evals.scripted import Fail, Say
 from graphs.review.judging import judge_sent
 from learning.strategies import strategies_in
 from storage import replay
@@ -158,3 +159,39 @@ async def test_transcripts_come_from_tables_and_plain_chat_and_can_be_taken_back
     await desk.post(f"imports/{report['id']}/rollback")
     ok(await desk.http.delete(f"/api/learning/transcripts/{listed[0]['key']}"))
     assert len(await desk.items("learning/transcripts")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("我是张伟，太贵了", ["张伟"]),
+        ("欧阳明月您好！", ["欧阳明月"]),
+        ("您好，李小龙", ["李小龙"]),
+        ("Hi, Sarah Connor here, is it open?", ["Sarah Connor", "Sarah", "Connor"]),
+        ("Thanks Priya!", ["Priya"]),
+        ("我是高中生，我是江西人，我是周末去的。顾客您好，王先生您好", []),
+        ("你好，方便吗？", []),
+        ("Hi There! Hi, Can I pay? Same here. I'm Not sure", []),
+    ],
+)
+def test_names_are_told_from_the_words_that_stand_where_they_would(text, names):
+    assert names_in(text) == names
+
+
+async def test_a_name_that_is_only_said_in_passing_reaches_neither_the_model_nor_a_skill(model_desk, model):
+    await remember(model_desk, 1, "我是张伟，太贵")
+    await import_chats(
+        model_desk, "客户：我叫林小雨，太贵\n销售：那给林小雨留一份\n\nCustomer: Sarah here\nAgent: Sarah, it is"
+    )
+    texts = ("对张伟要耐心。", "对林小雨要耐心。", "Be patient with Sarah.")
+    seen = asked_with(model, {"skills": [SKILL | {"name": f"s{n}", "text": text} for n, text in enumerate(texts)]})
+    result = await model_desk.run("cycle")
+    assert not [each for each in ("张伟", "林小雨", "Sarah") if each in seen[0]]
+    assert result["refused"] == ["the skill has a customer's personal details"] * 3
+
+
+async def test_material_that_a_content_filter_stops_does_not_hold_up_the_rest(model_desk, model):
+    await import_chats(model_desk)
+    model.always("learn", Say("", finish_reason="content_filter"))
+    assert "content filter" in (await model_desk.run("cycle"))["refused"][0]
+    assert all(each["is_read"] for each in await model_desk.items("learning/transcripts"))

@@ -15,6 +15,7 @@ from domain.contacts import SavedContact
 from domain.documents import findings
 from domain.imports import Kind, Record
 from domain.knowledge import Entry
+from domain.names import names_in
 from domain.orders import Order
 from domain.proposals import impersonal
 from domain.text import fold
@@ -191,7 +192,8 @@ def _chat_line(row: Row) -> tuple[str, Record]:
     # A conversation often goes by its customer's name or phone.
     key = sha256(f"{row.source}\0{conversation}".encode()).hexdigest()[:16]
     given = (impersonal(each, []) for each in (name if role == "customer" else "", conversation))
-    names = [each for each in given if any(map(str.isalpha, each))]
+    # A name that is blanked in this line may stand bare in the next.
+    names = [each for each in given if any(map(str.isalpha, each))] + names_in(row.values["text"])
     line = {"from": role, "text": impersonal(row.values["text"], [])}
     return key, {"key": key, "source": row.source, "names": names, "lines": [line]}
 

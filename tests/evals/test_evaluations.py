@@ -142,6 +142,25 @@ async def test_with_no_model_a_simulated_customer_is_skipped_and_the_result_says
     assert "needs a model" in (await attempts(shop, done))[0]["skipped"]
 
 
+async def test_a_model_that_cannot_play_a_customer_skips_the_scenario_and_one_that_is_down_fails_it(model_shop, model):
+    await post(model_shop, "scenarios", SIMULATED)
+    model.script("learn", Fail(400))
+    down, unable = await attempts(model_shop, await evaluated(model_shop, "support", repeats=2))
+    assert (down["status"], "cannot play a customer" in unable["skipped"]) == ("failed", True)
+
+
+async def test_a_misspelt_name_does_not_pass_for_something_that_did_not_happen(shop):
+    await shop.travel()
+    for assistant, expect, meant in (
+        ("support", {"no_tools": ["lookup_ordr"]}, "lookup_order"),
+        ("travel", {"goals": {"travelers": None}}, "travellers"),
+    ):
+        steps = [{"say": "你好", "expect": expect}]
+        made = await post(shop, "scenarios", {"name": "typo", "assistant": assistant, "steps": steps})
+        (played,) = await attempts(shop, await evaluated(shop, assistant, scenario_ids=[made["id"]]))
+        assert f"it has `{meant}`" in played["failures"][0]
+
+
 async def test_a_simulated_customer_reaches_its_goal_runs_out_of_turns_or_fails(model_shop, model):
     await post(model_shop, "scenarios", SIMULATED)
     model.script("learn", *[ASKING, {"status": "reached", "say": ""}] * 2, *[ASKING] * 3, ASKING, Fail(400))

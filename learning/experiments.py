@@ -37,7 +37,7 @@ async def start(
         raise Conflict("the patch is being tested already")
 
     async def work(tx: Scope) -> Row:
-        await queue.hold(tx, change, patch["before"], queue.STALE)
+        await queue.hold(tx, patch, patch["before"], queue.STALE)
         await patches.change(tx, patch, status="testing", chosen=patch["chosen"], problem=None)
         return await experiments.start(
             tx,

@@ -4,7 +4,7 @@ import orjson
 
 from domain.errors import Invalid
 from domain.words import REPLACED
-from evals.scenarios import first_failure
+from evals.scenarios import attempt, first_failure
 from graphs.snapshot import Snapshot
 from learning.change import Change, Value, WorkflowChange
 from learning.context import Context
@@ -29,5 +29,13 @@ async def admit(context: Context, change: Change, before: Value) -> None:
     """Before any customer gets the change."""
     tenant = await checked(context, change, before)
     workflow = tenant.assistant(change.workflow).workflow if isinstance(change, WorkflowChange) else None
-    if failed := await first_failure(context.services, tenant, workflow):
-        raise Invalid(f"with the patch, the scenario `{failed.name}` fails: {failed.failures[0]}")
+    if (failed := await first_failure(context.services, tenant, workflow)) is None:
+        return
+    scenario, cause = failed
+    # It holds the patch back all the same: when a model is down, say, both fail and the patch is untested.
+    if (await attempt(context.services, await context.tenant(), scenario)).failures:
+        raise Invalid(
+            f"the scenario `{scenario.name}` of `{scenario.assistant}` fails with or without the patch: {cause}; "
+            "correct the workflow or the scenario, and try again"
+        )
+    raise Invalid(f"with the patch, the scenario `{scenario.name}` fails: {cause}")

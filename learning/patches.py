@@ -101,7 +101,7 @@ async def approve(context: Context, patch_id: UUID, option: int | None = None) -
     change, before = change_in(patch), patch["before"]
 
     async def publish(tx: Scope) -> Row:
-        await hold(tx, change, before, STALE)
+        await hold(tx, patch, before, STALE)
         published = await change.write(tx, change.revised(before))
         after = await change.read(tx)
         return await _close(context, tx, patch, "published", chosen=patch["chosen"], after=after, published=published)
@@ -133,7 +133,7 @@ async def roll_back(context: Context, patch_id: UUID, reason: str | None = None)
     change = change_in(patch)
 
     async def restore(tx: Scope) -> Row:
-        await hold(tx, change, patch["after"], "what the patch changed has been edited since it was published")
+        await hold(tx, patch, patch["after"], "what the patch changed has been edited since it was published")
         published = await change.write(tx, patch["before"])
         return await _close(context, tx, patch, "rolled_back", reason=reason, published=published)
 
@@ -155,10 +155,12 @@ async def retire_stale(context: Context, target: str | None = None) -> None:
             await _retire_if_stale(context, patch)
 
 
-async def hold(tx: Scope, change: Change, expected: Value, otherwise: str) -> None:
+async def hold(tx: Scope, patch: Row, expected: Value, otherwise: str) -> None:
     """Make every other edit of the tenant's configuration wait, and refuse unless the target is as expected."""
     await tx.write(CONFIG_CHANGED)
-    if not await _is_still(tx, change, expected):
+    # First, or the second of two reviewers would be told that the other's decision was an edit.
+    _having(await patches.get(tx, patch["id"]), [patch["status"]])
+    if not await _is_still(tx, change_in(patch), expected):
         raise Conflict(otherwise)
 
 

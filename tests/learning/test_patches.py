@@ -63,6 +63,7 @@ async def test_of_several_approvals_at_once_one_publishes(desk):
     patch = await desk.propose()
     answers = await asyncio.gather(*(desk.http.post(f"/api/{patch}/approve") for _ in range(4)))
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
+    assert not [answer.text for answer in answers if "edited" in answer.text]
     assert ((await desk.get(patch))["status"], len(await desk.items("workflows/flow/versions"))) == ("published", 2)
 
 

@@ -21,7 +21,7 @@ async def test_figures_open_into_their_lists_and_export(rules_tenant, open_conso
     await page.keyboard.press("Escape")
 
     await page.get_by_text("7 days").click()
-    await page.locator('path[fill="#b6bdc9"][d^="M"]:not([transform])').last.click()
+    await page.get_by_title("Went quiet: 1").last.click()
     await console.sees("Went quiet", console.row("bob"))
     await page.keyboard.press("Escape")
 

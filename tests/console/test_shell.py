@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.console.pages import MARKUP
@@ -62,11 +63,13 @@ async def test_a_key_signs_in_and_keys_are_made_and_revoked(rules_tenant, open_c
     assert (await client.post("/threads", json={})).status_code == 401
 
 
-async def test_the_first_screen_is_under_400_kb_gzipped(rules_tenant, open_console):
-    console = await open_console(rules_tenant)
-    await expect(console.page.get_by_role("main")).not_to_be_empty()
-    sizes = await console.page.evaluate("performance.getEntriesByType('resource').map(each => each.transferSize)")
-    assert 50_000 < sum(sizes) < 400_000
+@pytest.mark.parametrize(("path", "last_to_show"), [("/dashboard", "Resolution rate"), ("/wizard", "Industry")])
+async def test_an_admins_first_screen_is_under_400_kb_gzipped(rules_tenant, open_console, path, last_to_show):
+    console = await open_console(rules_tenant, path)
+    await console.sees(last_to_show)
+    await console.page.wait_for_load_state("networkidle")
+    sizes = await console.page.evaluate("performance.getEntries().map(each => each.transferSize ?? 0)")
+    assert 100_000 < sum(sizes) < 400_000
 
 
 async def test_any_console_path_is_the_page_and_no_other_file_is_served(rules_server):

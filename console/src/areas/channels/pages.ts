@@ -14,7 +14,7 @@ export default [
     path: "/dead-letters",
     component: () => import("./DeadLettersPage.vue"),
     allowed: () => can("use", "channels"),
-    menu: ["settings", 22],
+    menu: ["inbox", 20],
   },
   {
     name: "audit",

@@ -142,7 +142,7 @@ export default {
       unionid: ["微信 UnionID", "WeChat UnionID"],
     },
     message_length: { short: ["短", "Short"], medium: ["中等", "Medium"], long: ["长", "Long"] },
-    purpose: { marketing: ["营销", "Marketing"], service: ["服务通知", "Service"], chaser: ["催办", "Chaser"] },
+    purpose: { marketing: ["营销", "Marketing"], service: ["服务通知", "Service notice"], chaser: ["催促", "Chaser"] },
     channel: { thread: ["当前会话", "Their chat"], sms: ["短信", "SMS"] },
   },
 } satisfies Texts;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, onUnmounted, ref, watch } from "vue";
+import { computed, onUnmounted, ref, watch } from "vue";
 import { useRouter } from "vue-router";
 
 import { api, download, got, type Row } from "@/api/client";
@@ -10,9 +10,8 @@ import PageFrame from "@/components/PageFrame.vue";
 import { t, valueLabel } from "@/i18n";
 
 import BehindDrawer, { type Behind } from "./BehindDrawer.vue";
+import DayChart from "./DayChart.vue";
 import RankCard, { type Bar } from "./RankCard.vue";
-
-const DayChart = defineAsyncComponent(() => import("./DayChart.vue"));
 
 const COLOURS = { resolved: "#2f8f5b", quiet: "#b6bdc9", unresolved: "#e0a030", handed_off: "#cf3f21" };
 const SPANS = [1, 7, 30, 90];

@@ -78,13 +78,13 @@ async def _stores(services: Services) -> list[Check]:
         if not await jobs.live_workers(db, 3 * HEARTBEAT_SECONDS):
             raise _Failed("no process is doing background work")
 
-    embed = vectors and partial(vectors.embedder.embed, [greeting()], lambda _used: None)
+    embed = partial(vectors.embedder.embed, [greeting()], lambda _used: None) if vectors else None
     return [
         await check("database", write),
         await check("workers", find_workers),
-        await check("redis", redis and partial(redis.set, "lobster:self-test", 1, ex=1)),
+        await check("redis", partial(redis.set, "lobster:self-test", 1, ex=1) if redis else None),
         await check("embeddings", embed),
-        await check("vectors", vectors and vectors.reach),
+        await check("vectors", vectors.reach if vectors else None),
     ]
 
 

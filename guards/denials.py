@@ -26,7 +26,7 @@ def denied(text: str, claims: Collection[Span]) -> set[Span]:
         since = max(0, start - _REACH)
         # Only the last few can be within reach. A claim that begins inside a denied one is a part of it.
         earlier = [(first, last) for first, last in found[-8:] if last > since]
-        pieces, at = [], since
+        pieces, at = list[str](), since
         for first, last in earlier:
             if not pieces or first >= at:  # Two rules can find the same words, which are still one claim.
                 pieces.append(fold(text[at : max(at, first)]))

@@ -1,4 +1,3 @@
-
 from playwright.async_api import expect
 
 from tests.console.pages import MARKUP

@@ -4,7 +4,7 @@ import type { Row } from "@/api/client";
 import ValueView from "@/components/ValueView.vue";
 import { labelOrName, t, valueLabel } from "@/i18n";
 
-defineProps<{ changes: Row[] }>();
+const { scope = "node" } = defineProps<{ changes: Row[]; scope?: string }>();
 
 const TONES: Record<string, "success" | "danger"> = { added: "success", removed: "danger" };
 </script>
@@ -25,12 +25,12 @@ const TONES: Record<string, "success" | "danger"> = { added: "success", removed:
           {{
             field
               .split(".")
-              .map((name: string) => labelOrName(name, ["node"]))
+              .map((name: string) => labelOrName(name, [scope]))
               .join(" › ")
           }}
         </div>
-        <div v-if="before != null" class="before"><ValueView :value="before" scope="node" /></div>
-        <div v-if="after != null" class="after"><ValueView :value="after" scope="node" /></div>
+        <div v-if="before != null" class="before"><ValueView :value="before" :scope /></div>
+        <div v-if="after != null" class="after"><ValueView :value="after" :scope /></div>
       </div>
     </section>
   </div>

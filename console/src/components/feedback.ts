@@ -1,7 +1,7 @@
 import { ElMessage, ElMessageBox } from "element-plus";
 import "element-plus/es/components/message-box/style/css";
 import "element-plus/es/components/message/style/css";
-import { ref, shallowRef } from "vue";
+import { onUnmounted, ref, shallowRef } from "vue";
 
 import { ApiError } from "@/api/client";
 import { t } from "@/i18n";
@@ -53,4 +53,10 @@ export function useLoaded<T>(load: () => Promise<T>) {
   }
   void reload();
   return { data, error, loading, reload };
+}
+
+/** For as long as the component is shown, and not while its tab is hidden. */
+export function usePolling(action: () => unknown, seconds: number): void {
+  const timer = setInterval(() => document.hidden || action(), seconds * 1000);
+  onUnmounted(() => clearInterval(timer));
 }

@@ -16,6 +16,7 @@ import { t, valueLabel } from "@/i18n";
 const DATES: Record<string, { type: "date" | "datetime"; valueFormat: string }> = {
   date: { type: "date", valueFormat: "YYYY-MM-DD" },
   "date-time": { type: "datetime", valueFormat: "YYYY-MM-DDTHH:mm:ssZ" },
+  "local-date-time": { type: "datetime", valueFormat: "YYYY-MM-DDTHH:mm:ss" },
 };
 
 const props = defineProps<{ id?: string; name: string; path: string; schema: Schema }>();
@@ -55,7 +56,7 @@ const value = computed({
 </script>
 
 <template>
-  <component :is="options.widget" v-if="options.widget" :id v-model="value" :schema :disabled />
+  <component :is="options.widget" v-if="options.widget" :id v-model="value" :path :schema :disabled />
   <el-select
     v-else-if="choices"
     :id

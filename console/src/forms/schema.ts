@@ -8,7 +8,7 @@ import type { Option } from "@/components/lists";
 export type Schema = Row;
 
 export type FieldOptions = {
-  /** It takes `v-model`, and the props `id`, `schema` and `disabled`. */
+  /** It takes `v-model`, and the props `id`, `path`, `schema` and `disabled`. */
   widget?: Component;
   /** Choices that the schema cannot know, such as the tenant's workflows. */
   options?: Option[];

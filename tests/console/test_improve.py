@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from tests.console.pages import MARKUP
 from tests.console.test_platform import downloaded
-from tests.harness import ok
+from tests.harness import PLATFORM_KEY, ok
 from tests.learning.desk import BETTER, HELLO, Desk, nodes, rewriting, wording
 
 OTHER = "您好呀，想了解点什么？"
@@ -118,3 +118,34 @@ async def test_scenarios_are_written_recorded_and_compared(model_shop, open_cons
     await close(console)
     await console.delete("1 passed")
     assert ok(await desk.http.get("/api/evaluations"))["items"] == []
+
+
+async def test_a_skill_is_written_shared_reviewed_and_removed(shop, open_console):
+    desk, name = await Desk.opened(shop), f"listen-{shop.id[:8]}"
+    shop.server.sql("UPDATE tenants SET industry = 'pottery' WHERE id = %s", shop.id)
+    await desk.configure(learning={"sharing": True})
+    console = await open_console(desk, "/skills")
+    await console.click("New skill")
+    await console.submit({"name": name, "summary": "Listen first", "text": "Ask <b>why</b>.", "cues": ["pricey"]})
+    await console.click("Edit")
+    await console.submit({"summary": "Ask first"})
+    await console.click("Share", console.row("Ask first"))
+    await console.click("Share", console.dialog)
+    await console.sees("Pending")
+    platform = await open_console((shop.server, PLATFORM_KEY), "/platform/shared-skills")
+    await platform.sees("Ask <b>why</b>.", platform.row(name))
+    await platform.click("Approve", platform.row(name))
+    await expect(platform.row(name)).to_have_count(0)
+    await console.go("/skills")
+    await console.click("Withdraw", console.row("Approved"))
+    await console.delete("pricey")
+    assert await desk.items("skills") == await desk.items("shared-skills") == []
+
+    await console.go("/learning-material")
+    await console.click("Import chats")
+    file = {"name": "best.txt", "mimeType": "text/plain", "buffer": f"客户：太贵了\n销售：{TAGGED}".encode()}
+    await console.dialog.locator("input[type=file]").set_input_files(file)
+    await console.dialog.get_by_role("button", name="Import").click()
+    await console.sees(f"Seller: {TAGGED}")
+    await close(console)
+    await console.delete("best.txt")

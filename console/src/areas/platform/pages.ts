@@ -16,6 +16,7 @@ export default [
   page("tenants", "tenants", 10, () => import("./TenantsPage.vue")),
   page("models", "models", 20, () => import("./ModelsPage.vue")),
   page("templates", "templates", 30, () => import("./TemplatesPage.vue")),
+  page("skillOffers", "shared-skills", 40, () => import("./OffersPage.vue")),
   page("tokenUse", "usage", 50, () => import("./UsagePage.vue")),
   page("allInstances", "instances", 60, () => import("./InstancesPage.vue")),
   page("allSummaries", "summaries", 62, () => import("./SummariesPage.vue")),

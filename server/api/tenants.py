@@ -68,5 +68,6 @@ async def add_admin(tenant_id: UUID, body: NewAdmin, engine: Platform) -> Row:
     """An account with which the tenant's admin signs in to the console."""
     db = engine.services.db.scope(tenant_id)
     await tenants.get(db)
-    fields = {"role": "admin", "available": False, "password_hash": await passwords.hashed(body.password)}
+    hashed = await passwords.hashed(body.password)
+    fields = {"role": "admin", "data_scope": "company", "available": False, "password_hash": hashed}
     return await staff.create(db, body.model_dump(exclude={"password"}) | fields)

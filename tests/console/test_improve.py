@@ -80,6 +80,7 @@ async def test_in_bulk_a_suggestion_that_is_refused_says_why(shop, open_console)
 
 async def test_scenarios_are_written_recorded_and_compared(model_shop, open_console):
     desk = await Desk.opened(model_shop)
+    await desk.publish(nodes(), name="Tours")
     await (await desk.thread("carol")).say("你好")
     console = await open_console(desk, "/scenarios")
     await console.click("From a real chat")
@@ -93,9 +94,8 @@ async def test_scenarios_are_written_recorded_and_compared(model_shop, open_cons
     assert "Recorded" in await downloaded(console, "Export")
     await console.delete("Recorded")
 
-    name = (await desk.get("workflows/flow"))["document"]["name"]
     await console.click("New scenario")
-    await console.fill({"name": MARKUP, "assistant": name, "steps.0.expect.says": [HELLO]})
+    await console.fill({"name": MARKUP, "assistant": "Tours", "steps.0.expect.says": [HELLO]})
     await console.click("Save")
     await console.sees("at least 1 character", console.field("steps.0.say"))
     await console.click("Add", console.field("steps"))
@@ -106,7 +106,7 @@ async def test_scenarios_are_written_recorded_and_compared(model_shop, open_cons
     steps = [{"say": "你好", "expect": {"says": [HELLO]}}, {"wait": "1h", "expect": {"silent": True}}]
     assert (await desk.items("scenarios"))[0]["scenario"]["steps"] == steps
 
-    await desk.publish(nodes(TAGGED))
+    await desk.publish(nodes(TAGGED), name="Tours")
     await console.click("Run", console.row(MARKUP))
     await console.field("against").locator("input").fill("1")
     await console.page.get_by_role("option", name="1", exact=True).click()

@@ -27,7 +27,7 @@ async def bare_server(rules_server):
 async def downloaded(console, button, within=None):
     async with console.page.expect_download() as download:
         await console.click(button, within)
-    return Path(await (await download.value).path()).read_text("utf-8-sig")  # noqa: ASYNC240
+    return Path(await (await download.value).path()).read_text("utf-8-sig")
 
 
 async def test_the_first_run_tests_a_key_and_opens_a_business(bare_server, model, open_console):
@@ -44,7 +44,11 @@ async def test_the_first_run_tests_a_key_and_opens_a_business(bare_server, model
     await console.click("Continue")
     await console.sees(f"“{MARKUP}” is ready")
     assert ok(await bare_server.platform.get("/api/scene-chains"))["reply"]["standard"] == ["a-b"]
-    ok(await bare_server.http(None).post("/api/sign-in", json={"tenant": slug, "username": "ann", "password": PASSWORD}))
+    ok(
+        await bare_server.http(None).post(
+            "/api/sign-in", json={"tenant": slug, "username": "ann", "password": PASSWORD}
+        )
+    )
 
     await console.go("/")
     await console.click("Limits", console.row(slug))
@@ -95,8 +99,8 @@ async def test_templates_and_accounts_are_kept(rules_server, open_console):
     assert f"slug: {slug}" in await downloaded(console, "Export", console.row(slug))
     await console.delete(slug)
 
-    await console.go("/platform/accounts")
-    await console.click("New account")
+    await console.go("/staff")
+    await console.page.get_by_role("button", name="New ").click()
     await console.submit({"username": slug, "name": "Operator", "password": PASSWORD})
     await console.click("Edit", console.row(slug))
     await console.submit({"name": MARKUP})

@@ -9,7 +9,9 @@ import ImportPreview from "@/components/importing/ImportPreview.vue";
 import ImportReport from "@/components/importing/ImportReport.vue";
 import { t } from "@/i18n";
 
-const { kind } = defineProps<{ kind: "knowledge" | "products" | "orders" | "contacts" | "sensitive-words" | "transcripts" }>();
+const { kind } = defineProps<{
+  kind: "knowledge" | "products" | "orders" | "contacts" | "sensitive-words" | "transcripts";
+}>();
 /** `imported` comes with the report once the records are in use, or with the job if the dialog is closed sooner. */
 const emit = defineEmits<{ close: []; imported: [report: Row] }>();
 

@@ -85,7 +85,7 @@ const address = `${location.origin}${import.meta.env.BASE_URL}`;
         <div>{{ t("platform.keyShownOnce", tenant) }}</div>
         <CopyText :text="tenant.api_key" />
         <div class="row">
-          <el-button type="primary" @click="$router.push({ name: 'platformAccounts' })">
+          <el-button type="primary" @click="$router.push({ name: 'staff' })">
             {{ t("platform.start.ownAccount") }}
           </el-button>
           <el-button @click="$router.push({ name: 'tenants' })">{{ t("page.tenants.title") }}</el-button>

@@ -60,7 +60,7 @@ async function setLimits(body: never) {
       :empty="t('platform.noTenants')"
       :form="{ schema: 'NewTenant', only: ['name', 'slug'] }"
       :create
-      :actions-width="250"
+      :actions-width="260"
     >
       <template #actions="{ row }">
         <el-button link type="primary" @click="limited = row">{{ t("platform.limits") }}</el-button>

@@ -23,6 +23,5 @@ export default [
   page("allJobs", "jobs", 64, () => import("./JobsPage.vue")),
   page("nodeTypes", "nodes", 70, () => import("./NodeTypesPage.vue")),
   page("selfTest", "self-test", 72, () => import("./SelfTestPage.vue")),
-  page("platformAccounts", "accounts", 80, () => import("./AccountsPage.vue")),
   { ...page("platformStart", "start", 90, () => import("./StartPage.vue")), lands: hasNoModel },
 ] satisfies PageSpec[];

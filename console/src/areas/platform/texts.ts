@@ -61,16 +61,8 @@ export default {
         "Asks each model one question, and plays the shipped scenarios on rules alone, in a sandbox that leaves nothing behind.",
       ],
     },
-    platformAccounts: {
-      title: ["平台账号", "Platform accounts"],
-      about: [
-        "这些账号登录时不填企业标识，可以管理整个平台。",
-        "They sign in with no business, and manage the whole platform.",
-      ],
-    },
   },
   platform: {
-    account: ["账号", "account"],
     addAdmin: ["添加管理员", "Add admin"],
     badName: ["请用字母、数字和 . : - _", "Use letters, digits and . : - _"],
     heartbeats: ["进程心跳", "Worker heartbeats"],
@@ -90,10 +82,6 @@ export default {
     newKeyAsk: [
       "为“{name}”生成一个管理员密钥？原有密钥仍然有效。",
       "Make an admin key for “{name}”? Its other keys go on working.",
-    ],
-    noAccounts: [
-      "给每位管理员建一个账号，就不必传递平台密钥。",
-      "Give each operator an account, so that nobody passes the platform key around.",
     ],
     noJobs: ["现在没有这类任务。", "There are no jobs of this kind."],
     noModels: ["添加一个模型，再把它分配给下面的场景。", "Add a model, then give it to the scenes below."],
@@ -160,7 +148,6 @@ export default {
       cost: ["费用", "Cost"],
       day: ["日期", "Day"],
       deadline: ["超时（秒）", "Deadline (seconds)"],
-      disabled: ["已停用", "Disabled"],
       error: ["错误", "Error"],
       exits: ["正常出口", "Exits"],
       file: ["工作流文件", "Workflow file"],

@@ -76,7 +76,7 @@ async function importFile({ file = "" }: Row) {
       :create="(body) => api.POST('/api/scenarios', { body })"
       :update="(body, row) => api.PUT('/api/scenarios/{scenario_id}', { params: of(row), body })"
       :remove="(row) => api.DELETE('/api/scenarios/{scenario_id}', { params: of(row) })"
-      :actions-width="160"
+      :actions-width="180"
     >
       <template #toolbar>
         <el-button @click="recording = true">{{ t("improve.fromChat") }}</el-button>

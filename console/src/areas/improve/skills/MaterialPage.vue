@@ -14,7 +14,8 @@ const scope = "material";
 const [table, importing, opened] = [useTemplateRef("table"), ref(false), ref<Row>()];
 
 const groupOf = (row: Row) => t(`skills.aspect.${row.aspect}`, { value: valueLabel(row.value, row.aspect) });
-const talk = ({ lines }: Row) => lines.map((line: Row) => `${valueLabel(line.from, "speaker")}: ${line.text}`).join("\n");
+const talk = ({ lines }: Row) =>
+  lines.map((line: Row) => `${valueLabel(line.from, "speaker")}: ${line.text}`).join("\n");
 </script>
 
 <template>

@@ -77,7 +77,7 @@ async function withdraw(row: Row) {
       :create
       :update
       :remove="(row) => publish(row.name, null)"
-      :actions-width="170"
+      :actions-width="190"
     >
       <template #actions="{ row }">
         <el-button link type="primary" @click="share(row)">{{ t("skills.share") }}</el-button>
@@ -87,7 +87,11 @@ async function withdraw(row: Row) {
       ref="shared"
       scope="Skill"
       :list="(query) => api.GET('/api/shared-skills', { params: { query } })"
-      :columns="[{ key: 'name' }, { key: 'summary', text: (row) => row.skill.summary, minWidth: 280 }, { key: 'status' }]"
+      :columns="[
+        { key: 'name' },
+        { key: 'summary', text: (row) => row.skill.summary, minWidth: 280 },
+        { key: 'status' },
+      ]"
       :empty="t('skills.noneShared')"
     >
       <template #toolbar>

@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from server.chores.evaluations import CHORES
 from tests.console.pages import MARKUP
 from tests.console.test_platform import downloaded
 from tests.harness import PLATFORM_KEY, ok
@@ -111,6 +112,8 @@ async def test_scenarios_are_written_recorded_and_compared(model_shop, open_cons
     await console.field("against").locator("input").fill("1")
     await console.page.get_by_role("option", name="1", exact=True).click()
     await console.click("Run", console.dialog)
+    await console.sees("Waiting")
+    await CHORES[0].run(desk.server.engine)
     await console.sees("Broken")
     await console.dialog.get_by_text(MARKUP).click()
     await console.sees(TAGGED)

@@ -113,6 +113,8 @@ export function bodyOf(value: unknown, given: Schema, root: Schema): unknown {
 export function placed(detail: string, shown: ReadonlySet<string>): Record<string, string> {
   const errors: Record<string, string> = {};
   for (const finding of detail.split(/; (?=[\w.[\]-]+: )/)) {
+    // A list whose only record is wrong is also said to be empty.
+    if (finding.includes("after validation") && finding !== detail) continue;
     const [, place = "", cause = finding] = /^([^\s:]+): (.*)$/s.exec(finding) ?? [];
     // A form may be one record of the list that its route takes.
     const names = place.replace(/^0\b\.?/, "").split(".");

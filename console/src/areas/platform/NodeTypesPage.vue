@@ -16,7 +16,7 @@ async function list({ group, q = "" }: Row) {
 
 const joined = (key: string, field: string) => ({
   key,
-  minWidth: 130,
+  minWidth: 170,
   text: (row: Row) => row[key].map((each: string) => valueLabel(each, field)).join(" · "),
 });
 </script>
@@ -28,11 +28,11 @@ const joined = (key: string, field: string) => ({
       :list
       :filters="[{ key: 'q' }, { key: 'group', options: GROUPS }]"
       :columns="[
-        { key: 'type', minWidth: 300 },
+        { key: 'type', minWidth: 260 },
         { key: 'group', as: 'value' },
         joined('exits', 'exit'),
         joined('setbacks', 'exit'),
-        { key: 'is_action' },
+        { key: 'is_action', width: 80 },
         joined('needs', 'need'),
       ]"
     >

@@ -18,7 +18,7 @@ const [made, limited, staffed] = [ref<Row>(), ref<Row>(), ref<Row>()];
 const of = (row: Row) => ({ path: { tenant_id: row.id } });
 const limit = (key: string) => ({
   key,
-  minWidth: 140,
+  minWidth: 135,
   text: (row: Row) => (row.limits[key] == null ? t("platform.unlimited") : count(row.limits[key])),
 });
 
@@ -52,7 +52,6 @@ async function setLimits(body: never) {
       :columns="[
         { key: 'name', minWidth: 150 },
         { key: 'slug', as: 'code' },
-        { key: 'industry', as: 'value' },
         limit('turns_per_minute'),
         limit('tokens_per_month'),
         { key: 'created_at' },

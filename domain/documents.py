@@ -129,8 +129,12 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 def findings(errors: Iterable[Mapping[str, Any]]) -> list[str]:
     """Pydantic's errors as sentences that name the field."""
-    lines = []
+    lines, errors = [], list(errors)
+    holders = {tuple(error["loc"][:end]) for error in errors for end in range(len(error["loc"]))}
     for error in errors:
+        # Pydantic counts only a tuple's valid items, so it calls one whose items are wrong too short as well.
+        if error.get("type") == "too_short" and tuple(error["loc"]) in holders:
+            continue
         place = ".".join(str(part) for part in error["loc"] if part != "body")
         cause = error["msg"].removeprefix("Value error, ")
         lines.append(f"{place}: {cause}" if place else cause)

@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from domain.documents import write_yaml
+from domain.errors import LobsterError
 from prompts import packs
 from prompts.documents import demo_scenarios
+from server.cli import app
 from tests.browser import tab
 from tests.evals.langsmith_double import KEY, LangSmith
 from tests.evals.test_scenarios import rows_of
@@ -120,15 +122,19 @@ async def test_a_workflow_file_is_played_in_place_of_the_published_one(shop, tmp
 @pytest.mark.parametrize(
     ("arguments", "key", "cause"),
     [
-        (["s.yaml"], None, "s.yaml: scenarios.0.steps"),
+        (["s.yaml"], None, "^s.yaml: scenarios.0.steps.0.expect.sais: [^;]+$"),
+        (["s.yaml", "--report", "s.yaml"], None, "one of the files to read"),
+        (["--upload"], KEY, "--upload needs --dataset"),
         (["--dataset", "shop"], None, "set LANGSMITH_API_KEY"),
         (["--dataset", "shop"], "wrong", "refused LANGSMITH_API_KEY"),
         (["--dataset", "shop"], KEY, "no dataset `shop`"),
     ],
 )
-async def test_bad_input_is_refused_with_its_cause(tmp_path, smith, arguments, key, cause):
-    write(tmp_path, {"name": "n"})
-    status, output = await command(
-        "eval", *arguments, folder=tmp_path, LANGSMITH_API_KEY=key, LANGSMITH_ENDPOINT=smith.url
-    )
-    assert (status, cause in output, "Traceback" in output) == (1, True, False), output
+async def test_bad_input_is_refused_with_its_cause(tmp_path, monkeypatch, smith, arguments, key, cause):
+    """In this process, which is quicker. The failed upload above shows how the command exits on such an error."""
+    write(tmp_path, {"name": "n", "steps": [{"say": "你好", "expect": {"sais": 1}}]})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.environ", environment(LANGSMITH_API_KEY=key, LANGSMITH_ENDPOINT=smith.url))
+    monkeypatch.setattr("langsmith.configure", lambda **_: None)  # It would outlast the test.
+    with pytest.raises(LobsterError, match=cause):
+        await asyncio.to_thread(app, ["eval", *arguments], standalone_mode=False)

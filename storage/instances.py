@@ -9,6 +9,7 @@ from psycopg.types.json import Jsonb
 
 from domain.errors import NotFound
 from domain.flow import Flow, InstanceStatus, LogEntry
+from storage.contacts import name_of
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 from storage.threads import NOT_A_TEST
@@ -21,9 +22,10 @@ TRIAL = 0
 CLAIMED_SQL = """(SELECT jsonb_build_object('version', version, 'flow', flow || jsonb_build_object('status', status))
                   FROM instances WHERE tenant_id = t.tenant_id AND thread_id = t.id AND workflow_id = r.workflow_id)"""
 
-_SELECT = """
+_SELECT = f"""
     SELECT i.seq, i.id, i.thread_id, i.workflow_id AS assistant_id, i.version, i.contact_id, i.status,
-        i.flow #>> '{cursor,node}' AS node, i.flow #>> '{task,node}' AS side_task, i.flow -> 'variables' AS variables,
+        {name_of("i")} AS contact_name, i.flow -> 'variables' AS variables,
+        i.flow #>> '{{cursor,node}}' AS node, i.flow #>> '{{task,node}}' AS side_task,
         CASE WHEN purpose <> 'stopped' THEN due_at END AS wakes_at, i.created_at, i.updated_at
     FROM instances i LEFT JOIN timers USING (tenant_id, thread_id, workflow_id) WHERE i.tenant_id = %(tenant)s"""
 

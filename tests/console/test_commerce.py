@@ -51,6 +51,22 @@ async def test_a_product_is_made_repriced_sold_shipped_and_refunded(rules_tenant
     await console.delete(MARKUP)
 
 
+async def test_a_product_of_many_departures_opens_folded_and_keeps_them_all(shop, open_console):
+    days = [f"2099-{month:02}-{day:02}" for month in range(1, 5) for day in range(1, 26)]
+    variants = [{"code": f"d{place}", "date": day, "prices": {"adult": "10"}} for place, day in enumerate(days)]
+    ok(await shop.http.post("/api/products", json=[{"sku": "tour", "name": "Tour", "variants": variants}]))
+    console = await open_console(shop, "/products?q=tour", language="zh")
+    await console.click("编辑")
+    await console.click(days[1])
+    await expect(console.field("variants.0.stock")).to_have_count(0)
+    await console.fill({"variants.1.stock": -1})
+    await console.click("保存")
+    await console.sees("不能小于 0", console.field("variants.1.stock"))
+    await console.submit({"variants.1.stock": 5}, "保存")
+    [saved] = ok(await shop.http.get("/api/products", params={"q": "tour"}))["items"]
+    assert [each["stock"] for each in saved["variants"]] == [None, 5, *[None] * 98]
+
+
 async def test_coupons_gifts_slots_and_bookings(shop, open_console):
     console = await open_console(shop, "/perks")
     await console.click("New coupon")

@@ -98,7 +98,7 @@ async def test_scenarios_are_written_recorded_and_compared(model_shop, open_cons
     await console.click("New scenario")
     await console.fill({"name": MARKUP, "assistant": "Tours", "steps.0.expect.says": [HELLO]})
     await console.click("Save")
-    await console.sees("at least 1 character", console.field("steps.0.say"))
+    await console.sees("This is required", console.field("steps.0.say"))
     await console.click("Add", console.field("steps"))
     await console.choose(console.page.locator('[data-step="steps.1"] .action'), "Time passes")
     await console.click("Add a check")

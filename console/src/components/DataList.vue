@@ -129,7 +129,8 @@ defineExpose({ reload, search, query });
 
 <style scoped>
 .filter {
-  width: 190px;
+  flex: 1000 1 130px;
+  max-width: 190px;
 }
 
 .waiting {

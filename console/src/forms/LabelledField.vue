@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { computed, inject, useId, watchEffect } from "vue";
 
+import { worded } from "@/forms/causes";
 import FieldInput from "@/forms/FieldInput.vue";
 import { FORM, optionsFor, rowsOf, type Schema } from "@/forms/schema";
-import { hint, label, language, t } from "@/i18n";
+import { hint, label, language } from "@/i18n";
 
 const props = defineProps<{ name: string; path: string; schema: Schema; required?: boolean }>();
 const value = defineModel<unknown>();
@@ -21,10 +22,7 @@ const help = computed(
   () =>
     hint(props.name, scopes.value) ?? (language.value === "en" ? props.schema.description?.replaceAll("`", "") : ""),
 );
-const error = computed(() => {
-  const cause = context.errors[props.path];
-  return cause === "Field required" ? t("form.required") : cause;
-});
+const error = computed(() => context.errors[props.path] && worded(context.errors[props.path]));
 const isWide = computed(() => {
   const options = optionsFor(context.form, props.name, props.schema);
   const isNested = ["object", "array"].includes(props.schema.type) || (props.schema.choices && !options.schema);
@@ -42,7 +40,7 @@ function change(now: unknown) {
     <label :for="id" :class="{ required }">{{ schema.label ?? label(name, scopes) }}</label>
     <FieldInput :id :name :path :schema :model-value="value" @update:model-value="change" />
     <p v-if="error" class="error" role="alert">{{ error }}</p>
-    <p v-else-if="help" class="muted">{{ help }}</p>
+    <p v-if="help" class="muted">{{ help }}</p>
   </div>
 </template>
 

@@ -14,7 +14,8 @@ const schemaAt = (place: number) => resolved(schema.prefixItems?.[place] ?? sche
 
 // A long list of long records is shown by their names, until one is opened or has an error.
 const opened = reactive(new Set<number>());
-const titleOf = (item: unknown) => (isRecord(item) && Object.keys(item).length > 2 ? item.name : undefined);
+const titleOf = (item: unknown) =>
+  isRecord(item) && Object.keys(item).length > 2 ? (item.name ?? item.date ?? item.code) : undefined;
 const isFolded = (place: number) =>
   list.value.length > 1 &&
   titleOf(list.value[place]) &&

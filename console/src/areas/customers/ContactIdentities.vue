@@ -1,27 +1,17 @@
 <script setup lang="ts">
 import { ref, useTemplateRef } from "vue";
 
-import { api, got, type Page, type Row } from "@/api/client";
+import { api } from "@/api/client";
+import ContactPicker from "@/components/ContactPicker.vue";
 import DataList from "@/components/DataList.vue";
-import { confirmed, done, useLoaded } from "@/components/feedback";
+import { confirmed, done } from "@/components/feedback";
 import { t, valueLabel } from "@/i18n";
 import { can } from "@/session";
 
 const { id } = defineProps<{ id: string }>();
 const emit = defineEmits<{ merged: [] }>();
 
-const [params, table, q, other] = [{ path: { contact_id: id } }, useTemplateRef("table"), ref(""), ref<string>()];
-const named = (row: Row) => [row.name, row.phone, row.id].filter(Boolean).join(" · ");
-
-const { data: options, reload } = useLoaded(async () => {
-  const { items } = await got<Page>(api.GET("/api/contacts", { params: { query: { q: q.value, limit: 20 } } }));
-  return items.filter((row) => row.id !== id).map((row) => ({ value: row.id, label: named(row) }));
-});
-
-function find(typed: string) {
-  q.value = typed;
-  return reload();
-}
+const [params, table, other] = [{ path: { contact_id: id } }, useTemplateRef("table"), ref<string>()];
 
 async function merge() {
   if (!(await confirmed(t("customers.mergeAsk", { name: other.value }), t("customers.merge")))) return;
@@ -29,7 +19,7 @@ async function merge() {
   other.value = undefined;
   done();
   emit("merged");
-  await Promise.all([table.value!.reload(), find("")]);
+  await table.value!.reload();
 }
 </script>
 
@@ -46,15 +36,12 @@ async function merge() {
       :empty="t('customers.noIdentities')"
     />
     <div v-if="can('manage', 'contacts')" class="row">
-      <el-select
+      <ContactPicker
         v-model="other"
         class="grow"
-        :options
+        :except="id"
         :placeholder="t('customers.samePerson')"
         :aria-label="t('customers.samePerson')"
-        :remote-method="find"
-        filterable
-        remote
       />
       <el-button :disabled="!other" @click="merge">{{ t("customers.merge") }}</el-button>
     </div>

@@ -3,7 +3,7 @@ import type { Texts } from "@/i18n";
 export default {
   page: {
     inbox: {
-      title: ["收件箱", "Inbox"],
+      title: ["会话", "Conversations"],
       about: ["选择一个会话，查看记录并回复客户。", "Pick a chat to read it and answer the customer."],
     },
   },

@@ -52,7 +52,12 @@ const { busy, run } = useAction(async (action: "pause" | "resume" | "terminate" 
 </script>
 
 <template>
-  <el-drawer model-value :title="data?.instance.contact_id" size="600" @close="emit('close')">
+  <el-drawer
+    model-value
+    :title="data?.instance.contact_name ?? data?.instance.contact_id"
+    size="600"
+    @close="emit('close')"
+  >
     <el-alert v-if="error" :title="error" type="error" :closable="false" />
     <div v-else-if="data" class="stack">
       <div class="row">

@@ -1,7 +1,9 @@
 <script setup lang="ts">
-import { ref, useTemplateRef } from "vue";
+import { markRaw, ref, useTemplateRef } from "vue";
 
 import { api, type Row } from "@/api/client";
+import ContactLink from "@/components/ContactLink.vue";
+import ContactPicker from "@/components/ContactPicker.vue";
 import PageFrame from "@/components/PageFrame.vue";
 import { useWorkflows } from "@/components/pickers";
 import RecordList from "@/components/RecordList.vue";
@@ -22,11 +24,11 @@ const [workflows, table, opened] = [useWorkflows(), useTemplateRef("table"), ref
       :filters="[
         { key: 'assistant_id', options: workflows.options.value },
         { key: 'status', options: ['running', 'paused', 'completed', 'terminated'] },
-        { key: 'contact_id' },
+        { key: 'contact_id', label: t('instances.contactId') },
       ]"
       :columns="[
-        { key: 'contact_id', minWidth: 160 },
-        { key: 'assistant_id', text: (row) => `${workflows.nameOf(row.assistant_id)} v${row.version}`, minWidth: 180 },
+        { key: 'contact_id', minWidth: 180 },
+        { key: 'assistant_id', text: (row) => `${workflows.nameOf(row.assistant_id)} v${row.version}`, minWidth: 220 },
         { key: 'status' },
         { key: 'node' },
         { key: 'wakes_at' },
@@ -36,11 +38,12 @@ const [workflows, table, opened] = [useWorkflows(), useTemplateRef("table"), ref
       :form="{
         schema: 'NewInstance',
         advanced: ['variables'],
-        fields: { assistant_id: { options: workflows.options.value } },
+        fields: { assistant_id: { options: workflows.options.value }, contact_id: { widget: markRaw(ContactPicker) } },
       }"
       :create="(body) => api.POST('/api/instances', { body })"
       :actions-width="90"
     >
+      <template #cell-contact_id="{ row }"><ContactLink :row /></template>
       <template #actions="{ row }">
         <el-button link type="primary" @click="opened = row">{{ t("action.details") }}</el-button>
       </template>

@@ -66,6 +66,7 @@ export default {
     weekly: ["每周一 10:00", "Mondays at 10:00"],
   },
   instances: {
+    contactId: ["客户编号", "Contact ID"],
     empty: [
       "客户进入有节点的工作流后，会出现在这里。",
       "Customers appear here once they enter a workflow that has nodes.",

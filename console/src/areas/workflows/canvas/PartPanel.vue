@@ -65,7 +65,7 @@ const errors = computed(() =>
   Object.fromEntries(
     own.value
       .filter(isOfField)
-      .map((f) => [fieldOf(f), part.value[fieldOf(f)] == null ? t("form.required") : `${f.problem}; ${f.mend}`]),
+      .map((f) => [fieldOf(f), part.value[fieldOf(f)] == null ? t("cause.required") : `${f.problem}; ${f.mend}`]),
   ),
 );
 </script>

@@ -36,7 +36,7 @@ def _description(app: FastAPI) -> Route:
         with building:
             return Response(content(), media_type="application/json")
 
-    return Route("/openapi.json", serve, middleware=[Middleware(GZipMiddleware, compresslevel=1)])
+    return Route("/openapi.json", serve, middleware=[Middleware(GZipMiddleware, compresslevel=5)])
 
 
 def routed() -> FastAPI:

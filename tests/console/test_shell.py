@@ -63,7 +63,7 @@ async def test_a_key_signs_in_and_keys_are_made_and_revoked(rules_tenant, open_c
     assert (await client.post("/threads", json={})).status_code == 401
 
 
-@pytest.mark.parametrize(("path", "last_to_show"), [("/dashboard", "Resolution rate"), ("/wizard", "Industry")])
+@pytest.mark.parametrize(("path", "last_to_show"), [("/dashboard", "Resolution rate"), ("/wizard", "What you sell")])
 async def test_an_admins_first_screen_is_under_400_kb_gzipped(rules_tenant, open_console, path, last_to_show):
     console = await open_console(rules_tenant, path)
     await console.sees(last_to_show)

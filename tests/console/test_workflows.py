@@ -111,6 +111,15 @@ async def test_every_node_type_and_every_part_of_the_setup_has_a_labelled_form(s
             await adding.dispatch_event("click")
 
 
+async def test_findings_are_read_in_chinese(shop, open_console):
+    nodes = [{"id": "lost", "type": "message", "text": "{{ goals.budget }}"}]
+    ok(await shop.http.put("/api/workflow-drafts/flow", json=document(nodes, [])))
+    console = await open_console(shop, "/workflows/flow", language="zh")
+    await node(console, "lost").dispatch_event("click")
+    await console.sees("从开始节点走不到这里")
+    await console.sees("没有目标“budget”", console.field("text"))
+
+
 async def test_two_people_editing_one_workflow_do_not_overwrite_each_other(shop, open_console):
     await shop.publish([say("hello")])
     one, other = [await open_console(shop, "/workflows/flow") for _ in range(2)]

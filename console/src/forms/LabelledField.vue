@@ -37,7 +37,9 @@ function change(now: unknown) {
 
 <template>
   <div class="field" :class="{ whole: isWide, wrong: error }" :data-field="path">
-    <label :for="id" :class="{ required }">{{ schema.label ?? label(name, scopes) }}</label>
+    <label :for="id" :class="{ required: required && schema.type !== 'boolean' }">{{
+      schema.label ?? label(name, scopes)
+    }}</label>
     <FieldInput :id :name :path :schema :model-value="value" @update:model-value="change" />
     <p v-if="error" class="error" role="alert">{{ error }}</p>
     <p v-if="help" class="muted">{{ help }}</p>

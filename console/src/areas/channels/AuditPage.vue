@@ -32,6 +32,7 @@ function list({ days, ...rest }: Row) {
     <DataList
       scope="audit"
       :list
+      :empty="t('channels.noChanges')"
       :filters="filters()"
       :columns="[
         { key: 'created_at' },

@@ -50,9 +50,9 @@ async function retryAll() {
         { key: 'queued_at' },
         { key: 'channel_name' },
         { key: 'contact_id' },
-        { key: 'text', minWidth: 220 },
+        { key: 'text', minWidth: 190 },
         { key: 'status', width: 150 },
-        { key: 'reason', minWidth: 180 },
+        { key: 'reason', minWidth: 150 },
       ]"
       :actions-width="150"
     >

@@ -65,7 +65,7 @@ export default {
       "This may have arrived already, and the customer could get it twice.",
     ],
     none: [
-      "还没有渠道。添加一个，客户就能和助手对话了。",
+      "还没有渠道。添加一个，客户就能和数字员工对话了。",
       "No channels yet. Add one, and customers can talk to the assistant.",
     ],
     pasteSnippet: ["把这段代码放到网站每个页面的末尾。", "Paste this at the end of each page of your site."],
@@ -85,11 +85,13 @@ export default {
     retryAll: ["重试全部失败的消息", "Retry all that failed"],
     test: ["测试连接", "Test the connection"],
     way: { bridged: ["桥接", "Bridged"], experimental: ["实验性", "Experimental"] },
+    noChanges: ["每次登录和修改都会记在这里。", "Every sign-in and change will be listed here."],
     works: ["连接正常", "The connection works"],
   },
   fieldIn: {
     audit: {
       available: ["在线", "Available"],
+      tenant: ["企业", "Business"],
       facts: ["记忆", "Memory"],
       inbox: ["人工服务", "Service hours"],
       action: ["操作", "Action"],

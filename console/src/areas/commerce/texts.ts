@@ -12,7 +12,7 @@ export default {
     products: {
       title: ["商品", "Catalogue"],
       about: [
-        "助手报出的价格和库存都来自这里。",
+        "数字员工报出的价格和库存都来自这里。",
         "Every price and stock figure that the assistant quotes comes from here.",
       ],
     },
@@ -56,7 +56,7 @@ export default {
         "No gifts yet. Make one, then give it out with a workflow's gift node.",
       ],
       slot: [
-        "还没有时段。助手只会提供这里列出的时间。",
+        "还没有时段。数字员工只会提供这里列出的时间。",
         "No slots yet. The assistant offers only the times listed here.",
       ],
       booking: [

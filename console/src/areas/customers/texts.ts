@@ -76,7 +76,7 @@ export default {
     ],
     noChats: ["还没有聊过。", "No chats yet."],
     noFacts: [
-      "助手还没有记住什么。您写下的内容它会参考，也可能告诉客户。",
+      "数字员工还没有记住什么。您写下的内容它会参考，也可能告诉客户。",
       "Nothing is remembered yet. The assistant reads what you add, and may tell the customer.",
     ],
     noIdentities: ["还没有任何渠道认识这位客户。", "No channel knows this contact yet."],

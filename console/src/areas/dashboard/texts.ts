@@ -70,7 +70,7 @@ export default {
       unresolved: ["未解决", "Unresolved"],
       handed_off: ["转人工", "Handed off"],
     },
-    writer: { customer: ["客户", "Customers"], assistant: ["助手", "Assistant"], staff: ["员工", "Staff"] },
+    writer: { customer: ["客户", "Customers"], assistant: ["数字员工", "Assistant"], staff: ["员工", "Staff"] },
     funnel: {
       discover: ["了解需求", "Discover"],
       propose: ["推荐方案", "Propose"],

@@ -228,7 +228,7 @@ export default {
         "每晚改进技能和提示词最多用这么多。0 表示关闭。",
         "The most that a night's tuning of skills and prompts may use. 0 turns it off.",
       ],
-      scheduled: ["关闭后只在手动运行时学习。", "Off, it learns only when you run a job."],
+      scheduled: ["关闭后只在手动运行时学习。", "When off, it learns only when you run a job."],
       sharing: ["只共享您选中且平台审核过的技能。", "Only skills that you offer and the platform approves are shared."],
       skill_writing: ["学习从好的对话里总结技能。", "Learning draws skills from your best conversations."],
       variant_percent: ["用于 A/B 测试，5 到 95。", "In an A/B test. From 5 to 95."],

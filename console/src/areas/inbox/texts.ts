@@ -3,7 +3,7 @@ import type { Texts } from "@/i18n";
 export default {
   page: {
     inbox: {
-      title: ["会话", "Conversations"],
+      title: ["接待台", "Conversations"],
       about: ["选择一个会话，查看记录并回复客户。", "Pick a chat to read it and answer the customer."],
     },
   },
@@ -13,7 +13,7 @@ export default {
     approval: ["工作流在等您审批", "A workflow is waiting for your decision"],
     approve: ["通过", "Approve"],
     approveAndSend: ["通过并发送", "Approve and send"],
-    author: { assistant: ["助手", "Assistant"], staff: ["人工", "Staff"] },
+    author: { assistant: ["数字员工", "Assistant"], staff: ["人工", "Staff"] },
     available: ["在线", "Available"],
     availableHint: ["在线时，新工单会分配给您。", "New tickets are offered to you while you are available."],
     away: ["离开", "Away"],
@@ -26,14 +26,14 @@ export default {
     earlier: ["更早的消息", "Earlier messages"],
     empty: {
       all: [
-        "没有客户在等。助手转人工时，会话会出现在这里。",
+        "没有客户在等。数字员工转人工时，会话会出现在这里。",
         "Nobody is waiting. Chats appear here when the assistant hands off.",
       ],
       approvals: ["没有待审批的事项。", "No workflow is waiting for a decision."],
       chats: ["还没有客户来聊过。", "No customer has written yet."],
       found: ["没有找到相关会话。", "No chat matches."],
       held_replies: [
-        "没有待审核的回复。试运行时，助手的回复会先到这里。",
+        "没有待审核的回复。试运行时，数字员工的回复会先到这里。",
         "No reply is waiting. In pilot mode, the assistant's replies come here first.",
       ],
       mine: ["没有分配给您的工单。", "No ticket is yours."],
@@ -42,9 +42,9 @@ export default {
     },
     fare: ["价格类型", "Fare"],
     gone: ["这个会话已删除，或不在您的可见范围内。", "This chat has been deleted, or is outside what you can see."],
-    handBack: ["交还助手", "Hand back"],
-    handedBack: ["工单已关闭，助手继续接待", "The ticket is closed, and the assistant answers again"],
-    heldReply: ["助手的回复，等待审核", "The assistant's reply, waiting for you"],
+    handBack: ["交还 AI", "Hand back"],
+    handedBack: ["工单已关闭，数字员工继续接待", "The ticket is closed, and the assistant answers again"],
+    heldReply: ["数字员工的回复，等待审核", "The assistant's reply, waiting for you"],
     insertQuote: ["把报价放入回复", "Put in the reply"],
     makeLink: ["下单并生成付款链接", "Order and get a link"],
     markDone: ["完成", "Done"],
@@ -91,10 +91,10 @@ export default {
       mine: ["我的", "Mine"],
       unassigned: ["未分配", "Unassigned"],
     },
-    withAssistant: ["助手接待中", "With the assistant"],
+    withAssistant: ["数字员工接待中", "With the assistant"],
     withStaff: ["已转人工", "With staff"],
     write: ["回复客户…", "Write to the customer…"],
-    writeTakesOver: ["回复后由您接管，助手不再发言…", "Replying takes over from the assistant…"],
+    writeTakesOver: ["回复后由您接管，数字员工不再发言…", "Replying takes over from the assistant…"],
   },
   fieldIn: {
     inboxContact: { name: ["姓名", "Name"], opted_out: ["已退订", "Opted out"] },

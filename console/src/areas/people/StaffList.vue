@@ -57,7 +57,12 @@ async function toggle(row: Row) {
     :noun="t('people.account')"
     :empty="t('people.noStaff')"
     :list="(query) => api.GET('/api/staff', { params: { query } })"
-    :columns="[{ key: 'name' }, { key: 'username' }, ...(isPlatform() ? [] : ofTenant), { key: 'status' }]"
+    :columns="[
+      { key: 'name', minWidth: 160 },
+      { key: 'username' },
+      ...(isPlatform() ? [] : ofTenant),
+      { key: 'status' },
+    ]"
     :form
     :edit-form="{ schema: 'AccountChange' }"
     :create

@@ -133,10 +133,10 @@ export default {
         "In your business's time zone. With none, you are always open. After hours, customers are told when someone will come.",
       ],
       pilot: [
-        "助手的消息先留在收件箱，员工通过或修改后才发出。适合刚上线时使用。",
+        "数字员工的消息先留在收件箱，员工通过或修改后才发出。适合刚上线时使用。",
         "The assistant's messages wait in the inbox until someone approves or edits them. Good for the first days.",
       ],
-      request_within: ["其间助手照常回答。", "The assistant keeps talking meanwhile."],
+      request_within: ["其间数字员工照常回答。", "The assistant keeps talking meanwhile."],
       urgent_within: ["不分上下班。", "At any hour."],
     },
     Shift: {

@@ -103,7 +103,7 @@ export default {
       stopped: ["停止全部营销", "Stop all marketing"],
     },
     api: {
-      acts: ["成功后可以说", "A reply may then say it was"],
+      acts: ["成功后，回复可以说做了什么", "What a reply may then say was done"],
       body: ["请求体", "Body"],
       contact_id: ["以哪位客户的身份", "As which contact"],
       endpoints: ["地址与备用地址", "Endpoint and backups"],
@@ -160,7 +160,7 @@ export default {
         "A token is about four letters. More recalls more, and costs more.",
       ],
       daily_cap: ["订单、预约等服务通知不算在内。", "Service notices, as of orders and bookings, do not count."],
-      enabled: ["关闭后不做摘要，也不回忆。", "Off, nothing is summarised, learned or recalled."],
+      enabled: ["关闭后不做摘要，也不回忆。", "When off, nothing is summarised, learned or recalled."],
       half_life_days: [
         "客户没再提起的事会慢慢淡忘。员工写的不会。",
         "What a customer does not repeat is slowly forgotten. Staff's notes are not.",
@@ -173,7 +173,10 @@ export default {
       latency_mode: ["质量优先时，每条回复先评分再发送。", "With quality, each reply is judged before it is sent."],
       max_discount_percent: ["客户还价时的底线。0 表示不让价。", "The most that haggling can take off. 0 allows none."],
       pause_seconds: ["在两句话之间进行，客户不用等。", "It is done between messages, so no customer waits."],
-      personalisation: ["关闭后只走固定节点、用固定话术。", "Off, workflows keep to fixed steps and fixed wording."],
+      personalisation: [
+        "关闭后只走固定节点、用固定话术。",
+        "When off, workflows keep to fixed steps and fixed wording.",
+      ],
       profile_fields: [
         "客户提到时自动记入画像，回复时会参考。",
         "Noted when a customer mentions them, and used in replies.",
@@ -230,18 +233,5 @@ export default {
   valueIn: {
     latency_mode: { balanced: ["均衡", "Balanced"], fast: ["速度优先", "Speed"], quality: ["质量优先", "Quality"] },
     provider: { amap: ["高德", "Amap"], qweather: ["和风天气", "QWeather"] },
-    acts: {
-      booked: ["已预约", "booked"],
-      cancelled: ["已取消", "cancelled"],
-      changed: ["已修改", "changed"],
-      delivered: ["已送达", "delivered"],
-      granted: ["已赠送", "granted"],
-      ordered: ["已下单", "ordered"],
-      paid: ["已付款", "paid"],
-      refunded: ["已退款", "refunded"],
-      shipped: ["已发货", "shipped"],
-      ticketed: ["已登记", "filed"],
-      transferred: ["已转接", "transferred"],
-    },
   },
 } satisfies Texts;

@@ -1,29 +1,24 @@
 <!-- The step is in the address, so a reload or a change of language comes back to it. -->
 <script setup lang="ts">
-import { computed, useTemplateRef, type Component } from "vue";
+import { computed, defineAsyncComponent, useTemplateRef, type Component } from "vue";
 import { useRoute, useRouter } from "vue-router";
 
-import AddChannel from "@/areas/channels/AddChannel.vue";
-import PaymentProviders from "@/areas/commerce/PaymentProviders.vue";
 import { useAction } from "@/components/feedback";
 import PageFrame from "@/components/PageFrame.vue";
 import { t } from "@/i18n";
 
 import BusinessStep from "./BusinessStep.vue";
-import FilesStep from "./FilesStep.vue";
 import { dismiss } from "./progress";
-import SpeedStep from "./SpeedStep.vue";
-import StaffStep from "./StaffStep.vue";
-import TryStep from "./TryStep.vue";
 
+// This is a new business's first screen, so later steps are loaded when they are reached.
 const STEPS: Record<string, Component> = {
   business: BusinessStep,
-  files: FilesStep,
-  speed: SpeedStep,
-  staff: StaffStep,
-  try: TryStep,
-  channel: AddChannel,
-  payments: PaymentProviders,
+  files: defineAsyncComponent(() => import("./FilesStep.vue")),
+  speed: defineAsyncComponent(() => import("./SpeedStep.vue")),
+  staff: defineAsyncComponent(() => import("./StaffStep.vue")),
+  try: defineAsyncComponent(() => import("./TryStep.vue")),
+  channel: defineAsyncComponent(() => import("@/areas/channels/AddChannel.vue")),
+  payments: defineAsyncComponent(() => import("@/areas/commerce/PaymentProviders.vue")),
 };
 const NAMES = Object.keys(STEPS);
 

@@ -87,6 +87,7 @@ const { busy, run } = useAction(async (action: "pause" | "resume" | "terminate" 
       <strong>{{ t("fieldIn.node.variables") }}</strong>
       <ValueView :value="data.instance.variables" />
       <strong>{{ t("instances.log") }}</strong>
+      <span v-if="!data.logs.length" class="muted">{{ t("instances.noLog") }}</span>
       <el-timeline>
         <el-timeline-item
           v-for="turn in data.logs"

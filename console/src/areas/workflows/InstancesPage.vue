@@ -27,10 +27,10 @@ const [workflows, table, opened] = [useWorkflows(), useTemplateRef("table"), ref
         { key: 'contact_id', label: t('instances.contactId') },
       ]"
       :columns="[
-        { key: 'contact_id', minWidth: 180 },
-        { key: 'assistant_id', text: (row) => `${workflows.nameOf(row.assistant_id)} v${row.version}`, minWidth: 220 },
-        { key: 'status' },
-        { key: 'node' },
+        { key: 'contact_id', minWidth: 170 },
+        { key: 'assistant_id', text: (row) => `${workflows.nameOf(row.assistant_id)} v${row.version}`, minWidth: 195 },
+        { key: 'status', width: 110 },
+        { key: 'node', minWidth: 100 },
         { key: 'wakes_at' },
         { key: 'updated_at' },
       ]"

@@ -67,6 +67,7 @@ export default {
   },
   instances: {
     contactId: ["客户编号", "Contact ID"],
+    noLog: ["没有节点运行的记录。", "No node's run is on record."],
     empty: [
       "客户进入有节点的工作流后，会出现在这里。",
       "Customers appear here once they enter a workflow that has nodes.",

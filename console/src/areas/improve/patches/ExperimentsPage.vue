@@ -17,7 +17,7 @@ import { changesOf } from "./patch";
 const [workflows, table, opened] = [useWorkflows(), useTemplateRef("table"), ref<Row>()];
 
 const nameOf = (row: Row) => [workflows.nameOf(row.assistant_id), row.node, row.segment].filter(Boolean).join(" › ");
-const arm = (key: string) => ({ key, minWidth: 130, text: (row: Row) => rate(row.results?.[key][row.measure]) });
+const arm = (key: string) => ({ key, minWidth: 125, text: (row: Row) => rate(row.results?.[key][row.measure]) });
 
 async function open(row: Row) {
   const patch = await got(api.GET("/api/patches/{patch_id}", { params: { path: { patch_id: row.patch_id } } }));
@@ -40,9 +40,9 @@ async function stop(row: Row) {
       :list="(query) => api.GET('/api/experiments', { params: { query } })"
       :filters="[{ key: 'status', options: optionsOf('experiment', ['running', 'won', 'lost', 'stopped']) }]"
       :columns="[
-        { key: 'target', text: nameOf, minWidth: 160 },
+        { key: 'target', text: nameOf, minWidth: 150 },
         { key: 'measure', as: 'value' },
-        { key: 'percent' },
+        { key: 'percent', minWidth: 100 },
         arm('control'),
         arm('variant'),
         { key: 'status' },

@@ -10,8 +10,8 @@ defineEmits<{ pick: [Finding] }>();
     v-for="(finding, place) in findings"
     :key="place"
     :type="finding.level"
-    :title="[finding.node ?? finding.field, finding.problem].filter(Boolean).join(': ').replaceAll('`', '')"
-    :description="finding.mend.replaceAll('`', '')"
+    :title="[finding.node ?? finding.field, finding.problem].filter(Boolean).join(': ')"
+    :description="finding.mend"
     :closable="false"
     @click="$emit('pick', finding)"
   />

@@ -5,6 +5,7 @@ import { computed, onScopeDispose, ref, shallowRef } from "vue";
 import { api, ApiError, got, type Row } from "@/api/client";
 
 import { tidied, type Document, type Finding } from "./document";
+import { worded } from "./findings";
 
 const SAVE_AFTER_MS = 700;
 const ONE_STEP_MS = 1500;
@@ -131,7 +132,8 @@ export function useDraft(slug: string) {
   onScopeDispose(() => removeEventListener("beforeunload", warn));
 
   return {
-    ...{ document, findings, version, trouble, isDirty, past, future },
+    findings: computed(() => findings.value.map(worded)),
+    ...{ document, version, trouble, isDirty, past, future },
     ...{ load, change, save, keepMine, publish, discard },
     hasDraft: computed(() => Boolean(savedAt.value) || isDirty.value),
     undo: () => travel(past, future),

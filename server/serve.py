@@ -76,9 +76,12 @@ def _begin() -> None:
 
 
 def _settle() -> None:
-    """What is loaded by now lives for good, and a turn makes many short-lived objects."""
+    """What is loaded by now lives for good, and a turn makes many short-lived objects.
+
+    The older generations are still collected often, since every turn that is under way at a collection reaches them.
+    """
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(50_000, 1, 3)
     gc.enable()
 
 

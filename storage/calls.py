@@ -15,13 +15,12 @@ CHANNEL = "call"
 
 async def place(tx: Scope, call: Outgoing, workflow_id: UUID) -> None:
     """Its row in the outbox counts toward the daily cap. That row is born sent, since no connector delivers it."""
-    counted = outbox.queued(call)
     noted = Write(
         """INSERT INTO calls (tenant_id, id, thread_id, workflow_id)
            VALUES (%(tenant)s, %(id)s, %(thread)s, %(workflow)s)""",
         {"id": call.id, "thread": call.thread_id, "workflow": workflow_id},
     )
-    await tx.write(noted, Write(counted.sql, counted.params | {"status": "sent"}))
+    await tx.write(noted, outbox.queued(call, born="sent"))
 
 
 async def withdraw(db: Scope, call_id: UUID) -> None:

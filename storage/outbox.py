@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, time, timedelta
+from typing import Literal
 from uuid import UUID, uuid4
 
 from domain.contacts import Contact
@@ -35,8 +36,8 @@ class Outgoing:
     id: UUID = field(default_factory=uuid4)
 
 
-def queued(message: Outgoing) -> Write:
-    status = f"CASE WHEN {NOBODY_READS} THEN 'todo' ELSE 'sent' END" if message.channel == THREAD else "'queued'"
+def queued(message: Outgoing, born: Literal["queued", "sent"] = "queued") -> Write:
+    status = f"CASE WHEN {NOBODY_READS} THEN 'todo' ELSE 'sent' END" if message.channel == THREAD else f"'{born}'"
     return Write(
         f"""INSERT INTO outbox (tenant_id, id, thread_id, contact_id, channel, address, subject, text, purpose, status,
                                 due_at)

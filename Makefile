@@ -20,7 +20,7 @@ run:
 test: lint
 	@scripts/install-programs postgres pgbouncer redis
 	-@scripts/install-programs chromium
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check

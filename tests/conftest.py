@@ -37,18 +37,27 @@ async def shared_model():
         yield model
 
 
+@pytest.fixture(scope="session")
+def lasting():
+    """The servers that share the model, and do background work of their own accord."""
+    return []
+
+
 @pytest.fixture
-def model(shared_model):
+def model(shared_model, lasting):
+    for each in lasting:  # Otherwise the chats of tests five minutes ago would be summarised during this one.
+        each.sql("UPDATE thread_memories SET due_at = NULL WHERE due_at IS NOT NULL")
     shared_model.reset()
     yield shared_model
     shared_model.assert_used_up()
 
 
 @pytest.fixture(scope="session")
-async def server(tmp_path_factory, cluster_url, shared_model):
+async def server(tmp_path_factory, cluster_url, shared_model, lasting):
     async with Server(
         tmp_path_factory.mktemp("server"), new_database(cluster_url), **model_settings(shared_model)
     ) as it:
+        lasting.append(it)
         yield it
 
 

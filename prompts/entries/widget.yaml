@@ -3,14 +3,12 @@
 widget.greeting:
   name: The greeting, where the channel has none
   name_zh: 网页聊天的默认问候
-  variables: [brand]
   zh: 您好，这里是{{ brand }}。有什么可以帮您？
   en: Hello, and welcome to {{ brand }}. How can we help?
 
 widget.open:
   name: The button that opens the chat
   name_zh: 打开聊天的按钮
-  variables: [brand]
   zh: 联系{{ brand }}
   en: Chat with {{ brand }}
 

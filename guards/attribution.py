@@ -28,6 +28,7 @@ class Priced(NamedTuple):
     """The name is a field, so any part of it identifies it. In prose it takes half."""
 
 
+@lru_cache(maxsize=64)
 def _terms(text: str) -> frozenset[str]:
     text = pattern("names_nothing").sub(" ", text)
     pairs = (a + b for run in re.findall(r"[\u3400-\u9fff]+", text) for a, b in pairwise(run))
@@ -37,6 +38,8 @@ def _terms(text: str) -> frozenset[str]:
 def _prices(text: str) -> Iterator[tuple[Decimal, str, str]]:
     """Each price, with its sentence back to the price before, and the rest of its clause. 满 99 元 prices nothing."""
     stated = [(figure.value, match) for figure, match in figures_in(text) if figure.kind == "price"]
+    if not stated:
+        return
     ends, starts = [0, *(m.end() for _, m in stated)], [*(m.start() for _, m in stated[1:]), len(text)]
     for (value, match), start, end in zip(stated, ends, starts, strict=False):
         before = pattern("sentence_end").split(text[start : match.start()])[-1]
@@ -53,6 +56,11 @@ def _in_prose(text: str, title: frozenset[str]) -> Iterator[Priced]:
         yield Priced(price, name, title | name | _terms(f"{before} {after}"), is_record=False)
 
 
+@lru_cache(maxsize=256)
+def _is_price_key(key: str) -> bool:
+    return bool(pattern("price_key").search(key))
+
+
 def _in_json(value: Any, name: frozenset[str], key: str = "") -> Iterator[Priced]:
     if isinstance(value, dict):
         name = name.union(*(_terms(plain(value[key])) for key in _NAME_KEYS if isinstance(value.get(key), str)))
@@ -61,7 +69,7 @@ def _in_json(value: Any, name: frozenset[str], key: str = "") -> Iterator[Priced
     elif isinstance(value, list):
         for item in value:
             yield from _in_json(item, name, key)
-    elif pattern("price_key").search(key):
+    elif _is_price_key(key):
         prices = amounts(merged([orjson.dumps({key: value}).decode()]).figures, "price")
         yield from (Priced(price, name, name, is_record=True) for price in prices)
     elif isinstance(value, str):

@@ -12,7 +12,7 @@ from redis.asyncio import Redis
 from storage.redis import Breaker
 
 KEPT_SECONDS = 900
-KEPT_HERE = 10_000
+KEPT_HERE = 2_000
 _PREFIX = "lobster:context:"
 
 Load = Callable[[], Awaitable[Any]]

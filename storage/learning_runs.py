@@ -8,6 +8,7 @@ from psycopg.types.json import Jsonb
 
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
+from storage.reply_events import LEARNABLE
 
 KEPT = 100
 LEASE = timedelta(seconds=90)
@@ -21,10 +22,10 @@ _OF_JOB = "learning_runs WHERE tenant_id = %(tenant)s AND job = %(job)s"
 async def active_tenants(db: Database, job: str, now: datetime) -> list[Row]:
     """With each one's time zone, if it has set one, and the last slot that the job has served."""
     return await db.all(
-        """SELECT id, settings ->> 'timezone' AS timezone,
+        f"""SELECT id, settings ->> 'timezone' AS timezone,
                (SELECT max(slot) FROM learning_runs WHERE tenant_id = t.id AND job = %(job)s) AS slot
-           FROM tenants t WHERE settings #>> '{learning,scheduled}' IS DISTINCT FROM 'false' AND (
-               SELECT max(at) FROM reply_events WHERE tenant_id = t.id AND at <= %(last)s) > %(first)s
+           FROM tenants t WHERE settings #>> '{{learning,scheduled}}' IS DISTINCT FROM 'false' AND (
+               SELECT max(at) FROM {LEARNABLE} e WHERE tenant_id = t.id AND at <= %(last)s) > %(first)s
            ORDER BY seq""",
         job=job,
         first=now - IDLE,

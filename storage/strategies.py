@@ -7,11 +7,12 @@ from psycopg.types.json import Jsonb
 
 from domain.payments import LAPSED
 from storage.database import Row, Scope, Write
+from storage.reply_events import LEARNABLE
 from storage.visits import HORIZON, unnested
 
 LONG_REPLY_BYTES = 240  # 80 Chinese characters, or 40 English words
 
-_EVENTS = "reply_events WHERE tenant_id = %(tenant)s AND at >= %(since)s"
+_EVENTS = f"{LEARNABLE} e WHERE tenant_id = %(tenant)s AND at >= %(since)s"
 _STUCK = "outcome IN ('unresolved', 'handoff', 'complaint')"
 # A contact counts once in a group, and by how they began: what happens later may be the result, not the cause.
 _GROUPS = f"""

@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 
 from domain.payments import LAPSED
 from storage.database import Row, Scope
+from storage.reply_events import LEARNABLE
 
 HORIZON = timedelta(days=7)
 ANSWER_WITHIN = timedelta(days=1)
@@ -138,7 +139,7 @@ async def answers_to(db: Scope, workflow_id: UUID, node: str, since: datetime, l
 async def misses(db: Scope, workflow_id: UUID, since: datetime, limit: int) -> list[Row]:
     """The latest messages that got no answer, or were given to a person though they were no complaint."""
     return await db.all(
-        """SELECT thread_id, contact_id, at, content FROM reply_events e CROSS JOIN LATERAL (
+        f"""SELECT thread_id, contact_id, at, content FROM {LEARNABLE} e CROSS JOIN LATERAL (
                SELECT content FROM messages WHERE (tenant_id, thread_id, turn) = (e.tenant_id, e.thread_id, e.turn)
                    AND author = 'customer' ORDER BY part LIMIT 1) m
            WHERE tenant_id = %(tenant)s AND workflow_id = %(workflow)s AND at > %(since)s

@@ -12,6 +12,7 @@ from domain.orders import order_key
 from prompts.documents import Samples, Story, sample_stories
 from storage import samples, staff, workflows
 from storage.database import Row, Scope
+from storage.reply_events import SAMPLE
 
 CHATS = 150
 DAYS = 30
@@ -83,6 +84,7 @@ def _write(tables: Tables, chat: _Chat, texts: Samples, dice: Random, now: datet
         at += timedelta(seconds=dice.uniform(1, 4))
         say(turn, "assistant", each.reply)
         event = {"turn": turn, "at": at, "message_id": f"{turn}-assistant", "heard": True, "awaits": False}
+        event["version"] = SAMPLE
         lists: Row = {"segments": [], "nodes": [], "arms": []}
         tables["reply_events"].append(of_flow | event | lists | each.model_dump(exclude={"ask", "reply"}))
     if story.staff:

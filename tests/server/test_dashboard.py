@@ -9,6 +9,7 @@ import pytest
 from domain.dashboard import THANKS
 from domain.sheets import as_csv
 from server.chores.dashboard import count_chats
+from storage.reply_events import LEARNABLE
 from tests.harness import DEMO_KEY, Tenant, Thread, eventually, ok
 
 PRODUCTS = [
@@ -170,6 +171,7 @@ async def test_the_demos_samples_fill_the_dashboard_and_can_be_worked_on(rules_s
     contacts = ok(await demo.http.get("/api/contacts", params={"q": "SAMPLE-", "limit": 1000}))["items"]
     assert contacts and all("示例" in contact["name"] for contact in contacts)
     assert rules_server.sql("SELECT 1 FROM timers WHERE contact_id ^@ 'sample-'") == []
+    assert rules_server.sql(f"SELECT 1 FROM {LEARNABLE} e WHERE contact_id ^@ 'sample-'") == []
 
     ticket = next(t for t in ok(await demo.http.get("/api/inbox"))["items"] if t["id"].startswith("T-SAMPLE"))
     thread = Thread(demo, ticket["thread_id"])

@@ -8,7 +8,6 @@ from domain.flow import Flow, new_flow
 from domain.messages import after, assistant_message, customer_texts
 from domain.planted import texts_in, with_texts
 from domain.state import KEPT_ACTIONS, Escalation, Memory, Outcome, Round, Session, State, new_session
-from domain.tenants import LatencyMode
 from domain.text import fold, language_of
 from domain.words import REPLACED
 from graphs.turn import Turn
@@ -75,10 +74,6 @@ def _own_copy(stored: Flow | None, turn: Turn) -> Flow:
     defaults = {variable.name: variable.default for variable in turn.workflow.variables}
     copy: Flow = orjson.loads(orjson.dumps({**flow, "variables": defaults | flow["variables"]}))
     return copy
-
-
-def mode_of(turn: Turn) -> LatencyMode:
-    return turn.mode
 
 
 def has_listed_word(turn: Turn, value: Any) -> bool:

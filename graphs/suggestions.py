@@ -16,7 +16,7 @@ from graphs.review.drafts import Passed, examine
 from graphs.review.evidence import defused
 from graphs.routing import Router
 from graphs.services import Services
-from graphs.session import mode_of, open_round
+from graphs.session import open_round
 from graphs.snapshot import Snapshot
 from graphs.turn import Turn
 from graphs.workers import Worker, only_looks_up
@@ -99,7 +99,7 @@ async def _answer(state: State, turn: Turn) -> str:
     if draft := notes.get("draft"):
         if NO_ANSWER in draft:
             return ""
-        verdict = await examine(draft, worker, state, turn, with_judge=mode_of(turn) == "quality")
+        verdict = await examine(draft, worker, state, turn, with_judge=turn.mode == "quality")
         if isinstance(verdict, Passed):
             return verdict.text
     return wording(state, turn, [defused(outcome) for outcome in notes["outcomes"]])

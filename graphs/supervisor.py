@@ -13,7 +13,7 @@ from graphs.approved import approved_answer
 from graphs.hearing import hear
 from graphs.plan import Plan
 from graphs.routing import Guess, Router
-from graphs.session import close_round, failure, fit_to_show, mode_of, open_round
+from graphs.session import close_round, failure, fit_to_show, open_round
 from graphs.turn import Turn
 from graphs.understanding import understand
 from graphs.workers import SCRIPTED_TALK, Worker, only_looks_up
@@ -78,7 +78,7 @@ class Supervisor:
         if not is_scripted and (worker := await approved_answer(self._plan if listens else None, state, turn)):
             _route(state, worker, "rule", turn.reason("approved"))
             return _onward(state, turn, "side_tasks")
-        if mode_of(turn) != "fast" and turn.chain("understand") and not is_scripted:
+        if turn.mode != "fast" and turn.chain("understand") and not is_scripted:
             # A workflow adds to the prompt, so a draft started before it has moved would never be used.
             if not listens and (guess := await self._guess(state, turn)).is_plausible:
                 await self._workers[guess.worker].start_early(state, turn)

@@ -4,18 +4,17 @@ import asyncio
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from importlib import import_module
-from pathlib import Path
 from uuid import uuid4
 
 from channels.base import Wiring
 from channels.errors import unanswered
 from channels.registry import channel_type
 from domain.channels import Message, News, Outbound, Party
+from domain.discovery import modules_in
 from tests.outside import HOSTS
 from tools.outside import http
 
-_FILES = sorted((Path(__file__).parent / "doubles").glob("*.py"))
-_MODULES = [import_module(f"tests.channels.doubles.{file.stem}") for file in _FILES]
+_MODULES = [module for name in ("evals", "tests.channels") for module in modules_in(import_module(f"{name}.doubles"))]
 DOUBLES = {module.DOUBLE.type: module.DOUBLE for module in _MODULES if hasattr(module, "DOUBLE")}
 
 

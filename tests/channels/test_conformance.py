@@ -15,7 +15,7 @@ from channels.registry import channel_type, channel_types
 from domain.channels import Event, Message, StaffMessage, Sticker
 from domain.errors import Invalid, TooLarge, Unauthorized
 from domain.outside.base import MASK, REVEALED
-from tests.channels.doubles.base import Call
+from evals.doubles.base import Call
 from tests.channels.kit import DOUBLES, Line, answer, double_for
 from tests.outside import refusing
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from channels.wechat.crypto import decrypt, fields, signature
 from domain.errors import Invalid, Unauthorized
-from tests.channels.doubles.wechat import encrypt, xml
+from evals.doubles.wechat import encrypt, xml
 from tests.channels.kit import Line, double_for
 
 KEY, RECEIVER = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFG", "wxb11529c136998cb6"

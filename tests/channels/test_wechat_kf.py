@@ -4,8 +4,8 @@ import pytest
 
 from channels.errors import Failure
 from domain.channels import Party
-from tests.channels.doubles.wechat import Refusal
-from tests.channels.doubles.wechat_kf import ACCOUNT, ENDED, NEW, QUEUED, STAFF
+from evals.doubles.wechat import Refusal
+from evals.doubles.wechat_kf import ACCOUNT, ENDED, NEW, QUEUED, STAFF
 from tests.channels.kit import answer
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from domain.channels import Media
 from domain.errors import Unauthorized
-from tests.channels.doubles.base import Call
-from tests.channels.doubles.wechat import xml
+from evals.doubles.base import Call
+from evals.doubles.wechat import xml
 from tests.channels.kit import answer
 from tests.outside import site
 

@@ -4,8 +4,8 @@ from channels.errors import Failure
 from channels.registry import channel_type
 from domain.channels import Outbound, Party
 from domain.errors import Unauthorized
-from tests.channels.doubles.base import Call
-from tests.channels.doubles.wechat import encrypt
+from evals.doubles.base import Call
+from evals.doubles.wechat import encrypt
 from tests.channels.kit import answer
 
 ALICE = Party(id="wmAlice")

@@ -1,8 +1,8 @@
 from playwright.async_api import expect
 
+from evals.doubles.payments import Alipay
 from tests.console.pages import MARKUP
 from tests.harness import ok
-from tests.payments.doubles import Alipay
 
 
 async def test_a_product_is_made_repriced_sold_shipped_and_refunded(rules_tenant, open_console):

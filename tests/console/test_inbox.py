@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from playwright.async_api import expect
 
+from evals.doubles.payments import Wechat
 from graphs.dispatch import dispatch_tickets
 from tests.commerce import stock, tea
 from tests.console.pages import MARKUP
 from tests.flows import branches
 from tests.harness import ok
 from tests.payments.counter import connect
-from tests.payments.doubles import Wechat
 from tests.staff import hire, items
 
 

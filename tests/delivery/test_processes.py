@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from evals.bench import webhooks
+from evals.doubles.bridge import BridgeDouble
 from evals.rig import Lobster, free_port, model_at, new_keys
 from evals.scripted import Say
-from tests.channels.doubles.bridge import BridgeDouble
 from tests.delivery.kit import Link, listed
 from tests.harness import Server, asked, environment, eventually, new_database, ok
 

@@ -2,6 +2,7 @@
 
 import re
 
+from evals.doubles.payments import Wechat
 from graphs.dispatch import dispatch_tickets
 from prompts.documents import built_in_workflow
 from tests.channels.kit import double_for
@@ -9,7 +10,6 @@ from tests.delivery.kit import settle
 from tests.flows import edge, say
 from tests.harness import ok
 from tests.payments import counter
-from tests.payments.doubles import Wechat
 from tests.staff import hire, items
 
 THIRD_DAY = "五一的团期还有位置，需要我再帮您看看吗？"

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tests.channels.doubles.wechat_kf import ENDED, QUEUED
+from evals.doubles.wechat_kf import ENDED, QUEUED
 from tests.channels.kit import double_for
 from tests.delivery.kit import listed, settle
 from tests.flows import say

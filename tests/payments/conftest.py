@@ -1,7 +1,7 @@
 import pytest
 
+from evals.doubles.payments import Alipay, Wechat
 from tests.payments.counter import connect, sale_in
-from tests.payments.doubles import Alipay, Wechat
 
 
 @pytest.fixture(autouse=True)

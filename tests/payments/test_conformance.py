@@ -4,10 +4,10 @@ import asyncio
 from datetime import timedelta
 from decimal import Decimal
 
+from evals.doubles.payments import private_pem, public_pem
 from tests.commerce import left, tea
 from tests.harness import ok
 from tests.payments.counter import PHONE, connect, sale_in
-from tests.payments.doubles import private_pem, public_pem
 
 
 async def test_a_payment_advances_the_order_once_however_it_is_reported(sale, platform):

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from evals.doubles.payments import Wechat
 from tests.commerce import left, stock, tea, tea_shop
 from tests.harness import ok
 from tests.payments.counter import IN_WECHAT, Sale, connect, sale_in
-from tests.payments.doubles import Wechat
 from tests.staff import give, hire
 
 TWO_BOXES = {"contact_id": "ann", "items": [{"sku": "tea", "variant": "box", "quantity": 2}]}

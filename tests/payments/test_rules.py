@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from domain.errors import Conflict, Invalid, Unauthorized
 from domain.ledger import Ledger
 from domain.merchants import AlipayMerchant, WechatMerchant, private_key
-from tests.payments import doubles
-from tests.payments.doubles import Trade, bare, key, private_pem
+from evals.doubles import payments as doubles
+from evals.doubles.payments import Trade, bare, key, private_pem
 from tools.payments.alipay import Alipay
 from tools.payments.wechat import WechatPay, decrypted
 

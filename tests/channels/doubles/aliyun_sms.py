@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Double, new_id
+from evals.doubles.base import Double, new_id
 
 KEY_ID, SIGN_NAME = "LTAI5tExample", "云游旅行"
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id
+from evals.doubles.base import Call, Double, new_id
 
 APP, ACCOUNT = "tt88example", "shop-open-id"
 

@@ -14,7 +14,7 @@ import trustme
 from aiosmtpd.smtp import SMTP, AuthResult
 from yarl import URL
 
-from tests.channels.doubles.base import Double, new_id
+from evals.doubles.base import Double, new_id
 
 MAILBOX = "help@shop.example"
 

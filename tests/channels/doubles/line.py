@@ -5,7 +5,7 @@ from uuid import UUID
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id, utf16_units
+from evals.doubles.base import Call, Double, new_id, utf16_units
 
 CHANNEL_ID = "1656000000"
 

@@ -2,7 +2,7 @@ import json
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id
+from evals.doubles.base import Call, Double, new_id
 
 BOT = "assistant"
 

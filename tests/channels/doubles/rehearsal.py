@@ -1,4 +1,4 @@
-from tests.channels.doubles.bridge import BridgeDouble
+from evals.doubles.bridge import BridgeDouble
 
 
 class RehearsalDouble(BridgeDouble):

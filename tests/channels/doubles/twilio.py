@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id, utf16_units
+from evals.doubles.base import Call, Double, new_id, utf16_units
 
 SID, NUMBER = "AC" + "0a" * 16, "+14155550100"
 ACCOUNT = f"/2010-04-01/Accounts/{SID}"

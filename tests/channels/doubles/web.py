@@ -1,4 +1,4 @@
-from tests.channels.doubles.base import Double
+from evals.doubles.base import Double
 
 
 class WebDouble(Double):

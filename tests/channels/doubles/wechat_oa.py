@@ -1,5 +1,5 @@
-from tests.channels.doubles.base import Call, new_id
-from tests.channels.doubles.wechat import Refusal, WechatDouble
+from evals.doubles.base import Call, new_id
+from evals.doubles.wechat import Refusal, WechatDouble
 
 
 class WechatOaDouble(WechatDouble):

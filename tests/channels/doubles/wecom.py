@@ -1,7 +1,7 @@
 from collections import defaultdict
 
-from tests.channels.doubles.base import new_id
-from tests.channels.doubles.wechat import CorpDouble, Refusal
+from evals.doubles.base import new_id
+from evals.doubles.wechat import CorpDouble, Refusal
 
 AGENT = 1000002
 

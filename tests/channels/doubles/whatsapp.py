@@ -3,7 +3,7 @@ import json
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id
+from evals.doubles.base import Call, Double, new_id
 
 NUMBER_ID = "106540352242922"
 

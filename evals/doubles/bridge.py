@@ -3,10 +3,11 @@ import hmac
 import json
 import os
 import time
+from typing import Any
 
 from aiohttp import web
 
-from tests.channels.doubles.base import Call, Double, new_id, signed_at
+from evals.doubles.base import Call, Double, Json, new_id, signed_at
 
 
 class BridgeDouble(Double):
@@ -16,52 +17,52 @@ class BridgeDouble(Double):
         | {"media", "sending", "credentials", "blocking"}
     )
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
         self.key = os.urandom(24)
         self.secret = "whsec_" + base64.b64encode(self.key).decode()
-        self.received = {}
+        self.received: dict[str, Json] = {}
         """Each message from Lobster, by its id."""
         self.locked = False
 
     @property
-    def config(self):
+    def config(self) -> Json:
         return {"secret": self.secret, "callback_url": f"{self.url}/replies"}
 
-    def _signature(self, id, timestamp, body):
+    def _signature(self, id: str, timestamp: str, body: bytes) -> str:
         return "v1," + base64.b64encode(hmac.digest(self.key, f"{id}.{timestamp}.".encode() + body, "sha256")).decode()
 
-    def signed(self, body, age=0):
+    def signed(self, body: bytes, age: int = 0) -> Call:
         id, timestamp = new_id(), signed_at(age)
         signature = self._signature(id, timestamp, body)
         return Call(body, {"Webhook-Id": id, "Webhook-Timestamp": timestamp, "Webhook-Signature": signature})
 
-    def posts(self, customer, age=0, **fields):
+    def posts(self, customer: str, age: int = 0, **fields: Any) -> Call:
         return self.signed(json.dumps({"id": new_id(), "contact_id": customer} | fields).encode(), age)
 
-    def says(self, customer, text, *, age=0, **fields):
+    def says(self, customer: str, text: str, *, age: int = 0, **fields: Any) -> Call:
         return self.posts(customer, age, text=text, **fields)
 
-    def sends_image(self, customer, data):
+    def sends_image(self, customer: str, data: bytes) -> Call:
         return self.posts(customer, media=[{"type": "image", "url": f"{self.url}/moved/{self.keep(data)}"}])
 
-    def sends_sticker(self, customer):
+    def sends_sticker(self, customer: str) -> Call:
         return self.posts(customer, media=[{"type": "sticker"}])
 
-    def staff_says(self, customer, text, staff="lin"):
+    def staff_says(self, customer: str, text: str, staff: str = "lin") -> Call:
         return self.says(customer, text, sender="staff", staff_id=staff)
 
-    def echoes(self, customer, text):
+    def echoes(self, customer: str, text: str) -> Call:
         return self.says(customer, text, sender="bot")
 
-    def routes(self):
+    def routes(self) -> list[web.RouteDef]:
         return [
             web.post("/replies", self._reply),
             web.get("/moved/{name}", self._moved),
             web.get("/{name}", self._file),
         ]
 
-    async def _reply(self, request):
+    async def _reply(self, request: web.Request) -> web.Response:
         body = await request.read()
         id, timestamp, signature = (request.headers[f"webhook-{name}"] for name in ("id", "timestamp", "signature"))
         if signature != self._signature(id, timestamp, body) or abs(time.time() - int(timestamp)) > 300:
@@ -77,10 +78,10 @@ class BridgeDouble(Double):
         self.reaches(message["contact_id"], message["text"])
         return web.Response(status=204)
 
-    async def _moved(self, request):
+    async def _moved(self, request: web.Request) -> web.Response:
         return web.Response(status=302, headers={"Location": f"/{request.match_info['name']}"})
 
-    async def _file(self, request):
+    async def _file(self, request: web.Request) -> web.Response:
         return self.file(request.match_info["name"])
 
 

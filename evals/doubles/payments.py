@@ -1,17 +1,20 @@
 """WeChat Pay and Alipay as servers on 127.0.0.1, with their rules on signatures, amounts and repeats.
 
-They share no code with the providers. A test pays as the customer would, by `pay`, and then sends the notification.
+They share no code with the providers. `pay` is what the customer does, and `notify` tells the merchant of it.
 """
 
 import json
 import re
 import secrets
+from abc import ABC, abstractmethod
 from base64 import b64decode, b64encode
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache
+from typing import Any, Self
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
@@ -25,31 +28,35 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 from yarl import URL
 
+from domain.times import Clock
+from evals.doubles.base import Json
+from evals.doubles.mishaps import Mishap, answered
+
 CHINA = ZoneInfo("Asia/Shanghai")
 
 
 @cache
-def key(_owner):
+def key(_owner: str) -> rsa.RSAPrivateKey:
     return rsa.generate_private_key(65537, 2048)
 
 
-def private_pem(owner):
+def private_pem(owner: str) -> str:
     return key(owner).private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
 
 
-def public_pem(owner):
+def public_pem(owner: str) -> str:
     return key(owner).public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo).decode()
 
 
-def bare(pem):
+def bare(pem: str) -> str:
     return "".join(pem.splitlines()[1:-1])
 
 
-def sign(owner, text):
+def sign(owner: str, text: str) -> str:
     return b64encode(key(owner).sign(text.encode(), padding.PKCS1v15(), hashes.SHA256())).decode()
 
 
-def is_by(owner, text, signature):
+def is_by(owner: str, text: str, signature: str) -> bool:
     try:
         key(owner).public_key().verify(b64decode(signature), text.encode(), padding.PKCS1v15(), hashes.SHA256())
     except InvalidSignature:
@@ -61,7 +68,7 @@ class No(Exception):
     pass
 
 
-def require(condition, *refusal):
+def require(condition: object, *refusal: object) -> None:
     if not condition:
         raise No(*refusal)
 
@@ -71,30 +78,42 @@ class Trade:
     id: str
     fen: int
     method: str
-    terms: dict
+    terms: Json
     notify_url: str
     expires_at: datetime
     state: str = "open"
-    refunds: dict = field(default_factory=dict)
+    refunds: dict[str, int] = field(default_factory=dict)
 
 
-class Platform:
-    def __init__(self, clock):
-        self.clock, self.trades, self.calls = clock, {}, []
+class Platform(ABC):
+    name: str
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.trades: dict[str, Trade] = {}
+        self.calls: list[str] = []
         self.signer = "platform"
-        # None, "down", or "mute": the request is carried out and its answer is lost.
-        self.fault = None
+        self.fault: Mishap | None = None
+        self.luck: Callable[[], Mishap | None] = lambda: self.fault
+        """Asked at each request."""
         self.has_funds = True
 
+    @abstractmethod
+    def settings(self, **changes: Any) -> Json: ...
+
+    @abstractmethod
+    async def handle(self, request: web.Request) -> web.Response: ...
+
+    @abstractmethod
+    def notification(self, trade: Trade) -> tuple[dict[str, str], bytes]: ...
+
+    @abstractmethod
+    def accepted(self, response: httpx.Response) -> bool: ...
+
     @asynccontextmanager
-    async def running(self):
-        async def handle(request):
-            if self.fault == "down":
-                return web.Response(status=502, text="<html>Bad Gateway</html>")
-            response = await self.handle(request)
-            if self.fault == "mute":
-                request.transport.abort()
-            return response
+    async def running(self) -> AsyncIterator[Self]:
+        async def handle(request: web.Request) -> web.StreamResponse:
+            return await answered(request, self.handle, self.luck())
 
         app = web.Application()
         app.router.add_route("*", "/{path:.*}", handle)
@@ -103,34 +122,36 @@ class Platform:
             yield self
 
     @property
-    def last(self):
+    def last(self) -> Trade:
         return [*self.trades.values()][-1]
 
     @property
-    def refunded(self):
+    def refunded(self) -> Decimal:
         return Decimal(sum(sum(trade.refunds.values()) for trade in self.trades.values())) / 100
 
-    def can_pay(self, trade):
+    def can_pay(self, trade: Trade) -> bool:
         return trade.state in ("open", "unscanned") and self.clock() < trade.expires_at
 
-    def pay(self, trade=None):
+    def pay(self, trade: Trade | None = None) -> Trade:
         trade = trade or self.last
         assert self.can_pay(trade)
         trade.state = "paid"
         return trade
 
-    async def notify(self, trade=None, url=None, **changes):
+    async def notify(self, trade: Trade | None = None, url: str | None = None, **changes: Any) -> httpx.Response:
         trade = trade or self.last
         headers, body = self.notification(trade, **changes)
         async with httpx.AsyncClient(trust_env=False, verify=False) as http:
             return await http.post(url or trade.notify_url, headers=headers, content=body)
 
-    def place(self, trade, *clash):
+    def place(self, trade: Trade, *clash: object) -> Trade:
         known = self.trades.setdefault(trade.id, trade)
         require(known.terms == trade.terms and known.state in ("open", "unscanned"), *clash)
         return known
 
-    def give_back(self, trade, number, fen, too_much, poor):
+    def give_back(
+        self, trade: Trade, number: str, fen: int, too_much: tuple[object, ...], poor: tuple[object, ...]
+    ) -> bool:
         """False for a repeat."""
         if number in trade.refunds:
             require(trade.refunds[number] == fen, *too_much)
@@ -146,13 +167,13 @@ class Wechat(Platform):
     MCHID, APPID, SERIAL, KEY_ID = "1900000001", "wx0000000000000001", "5157F09EFDC096DE", "PUB_KEY_ID_0119000000012"
     V3_KEY, APP_SECRET, OPENID = "0123456789abcdefghijklmnopqrstuv", "app-s3cret", "oCustomer_1"
 
-    def __init__(self, clock):
+    def __init__(self, clock: Clock) -> None:
         super().__init__(clock)
-        self.codes, self.referrers = set(), []
+        self.codes, self.referrers = set[str](), list[str | None]()
         # What a refund comes to. Its first answer is always PROCESSING.
         self.refund_status = "SUCCESS"
 
-    def settings(self, **changes):
+    def settings(self, **changes: Any) -> Json:
         return {
             "mchid": self.MCHID,
             "appid": self.APPID,
@@ -166,24 +187,35 @@ class Wechat(Platform):
             "token_url": f"{self.url}/sns/oauth2/access_token",
         } | changes
 
-    def accepted(self, response):
+    def accepted(self, response: httpx.Response) -> bool:
         return response.status_code in (200, 204)
 
-    def headers(self, body, signer=None, age=timedelta(), serial=None):
+    def headers(
+        self, body: str, signer: str | None = None, age: timedelta = timedelta(), serial: str | None = None
+    ) -> dict[str, str]:
         timestamp, nonce = str(int((self.clock() - age).timestamp())), secrets.token_hex(16)
         signature = sign(signer or self.signer, f"{timestamp}\n{nonce}\n{body}\n")
         named = {"Timestamp": timestamp, "Nonce": nonce, "Serial": serial or self.KEY_ID, "Signature": signature}
         named["Signature-Type"] = "WECHATPAY2-SHA256-RSA2048"
         return {f"Wechatpay-{name}": value for name, value in named.items()}
 
-    def described(self, trade):
+    def described(self, trade: Trade) -> Json:
         state = {"open": "NOTPAY", "closed": "CLOSED", "paid": "REFUND" if trade.refunds else "SUCCESS"}[trade.state]
-        found = {"mchid": self.MCHID, "appid": self.APPID, "out_trade_no": trade.id, "trade_state": state}
+        found: Json = {"mchid": self.MCHID, "appid": self.APPID, "out_trade_no": trade.id, "trade_state": state}
         amount = {"total": trade.fen, "payer_total": trade.fen - 1, "currency": "CNY"}
         return found | ({"transaction_id": f"42{trade.id}", "amount": amount} if trade.state == "paid" else {})
 
-    def notification(self, trade, fen=None, merchant=None, app=None, id=None, is_payment=True, **signing):
-        found = self.described(trade) | {"mchid": merchant or self.MCHID, "appid": app or self.APPID}
+    def notification(
+        self,
+        trade: Trade,
+        fen: int | None = None,
+        merchant: str | None = None,
+        app: str | None = None,
+        id: str | None = None,
+        is_payment: bool = True,
+        **signing: Any,
+    ) -> tuple[dict[str, str], bytes]:
+        found: Json = self.described(trade) | {"mchid": merchant or self.MCHID, "appid": app or self.APPID}
         found |= {"out_trade_no": id or trade.id, "amount": found["amount"] | {"total": fen or trade.fen}}
         nonce = secrets.token_hex(6)
         sealed = AESGCM(self.V3_KEY.encode()).encrypt(nonce.encode(), json.dumps(found).encode(), b"transaction")
@@ -194,7 +226,7 @@ class Wechat(Platform):
         body = json.dumps(notice | {"summary": "支付成功", "resource": resource})
         return self.headers(body, **signing), body.encode()
 
-    def accepts_jsapi(self, call):
+    def accepts_jsapi(self, call: Json) -> bool:
         text = "".join(f"{call[name]}\n" for name in ("appId", "timeStamp", "nonceStr", "package"))
         is_ours = (call["appId"], call["signType"], call["package"]) == (
             self.APPID,
@@ -203,7 +235,7 @@ class Wechat(Platform):
         )
         return is_ours and isinstance(call["timeStamp"], str) and is_by("merchant", text, call["paySign"])
 
-    async def handle(self, request):
+    async def handle(self, request: web.Request) -> web.Response:
         if not request.path.startswith("/v3/"):
             return self.browse(request)
         body = await request.text()
@@ -223,22 +255,24 @@ class Wechat(Platform):
             status, text = no.args[0], json.dumps({"code": no.args[1], "message": "不行"}, ensure_ascii=False)
         return web.Response(status=status, text=text, content_type="application/json", headers=self.headers(text))
 
-    def answer(self, request, body):
+    def answer(self, request: web.Request, body: Json) -> Json | None:
         match request.method, request.path.split("/")[2:]:
             case "POST", ["pay", "transactions", ("native" | "h5" | "jsapi") as method]:
                 return self.create(method, body)
             case verb, ["pay", "transactions", "out-trade-no", number, *close]:
                 require((verb, close) in (("GET", []), ("POST", ["close"])), 405, "INVALID_REQUEST")
                 require((body or request.query).get("mchid") == self.MCHID, 400, "PARAM_ERROR")
-                require(trade := self.trades.get(number), 404, "ORDER_NOT_EXIST")
+                require(number in self.trades, 404, "ORDER_NOT_EXIST")
+                trade = self.trades[number]
                 if not close:
                     return self.described(trade)
                 require(trade.state != "paid", 400, "ORDERPAID")
                 trade.state = "closed"
                 return None
             case "POST", ["refund", "domestic", "refunds"]:
-                trade, amount = self.trades.get(body["out_trade_no"]), body["amount"]
-                require(trade and trade.state == "paid", 404, "RESOURCE_NOT_EXISTS")
+                require(body["out_trade_no"] in self.trades, 404, "RESOURCE_NOT_EXISTS")
+                trade, amount = self.trades[body["out_trade_no"]], body["amount"]
+                require(trade.state == "paid", 404, "RESOURCE_NOT_EXISTS")
                 require(re.fullmatch(r"[\w|*@-]{1,64}", body["out_refund_no"], re.ASCII), 400, "PARAM_ERROR")
                 require(
                     type(amount["refund"]) is int and len(body.get("reason", "").encode()) <= 80, 400, "PARAM_ERROR"
@@ -253,7 +287,7 @@ class Wechat(Platform):
                 return {"status": self.refund_status}
         raise No(404, "NOT_FOUND")
 
-    def create(self, method, body):
+    def create(self, method: str, body: Json) -> Json:
         number, fen, scene = body["out_trade_no"], body["amount"]["total"], body.get("scene_info", {})
         expires_at = datetime.strptime(body["time_expire"], "%Y-%m-%dT%H:%M:%S%z")
         rules = [
@@ -275,7 +309,7 @@ class Wechat(Platform):
             "jsapi": {"prepay_id": f"wx{number}"},
         }[method]
 
-    def browse(self, request):
+    def browse(self, request: web.Request) -> web.Response:
         query = request.query
         if request.path == "/checkmweb":
             self.referrers.append(request.headers.get("Referer"))
@@ -301,7 +335,7 @@ class Wechat(Platform):
         return web.json_response({"access_token": "t", "openid": self.OPENID, "scope": "snsapi_base"})
 
 
-def joined(fields):
+def joined(fields: Json) -> str:
     return "&".join(f"{name}={fields[name]}" for name in sorted(fields))
 
 
@@ -309,7 +343,7 @@ class Alipay(Platform):
     name = "alipay"
     APP_ID, SELLER = "2021000000000001", "2088000000000001"
 
-    def settings(self, **changes):
+    def settings(self, **changes: Any) -> Json:
         return {
             "app_id": self.APP_ID,
             "seller_id": self.SELLER,
@@ -318,10 +352,10 @@ class Alipay(Platform):
             "base_url": f"{self.url}/gateway.do",
         } | changes
 
-    def accepted(self, response):
+    def accepted(self, response: httpx.Response) -> bool:
         return response.text == "success"
 
-    def described(self, trade):
+    def described(self, trade: Trade) -> Json:
         is_undone = sum(trade.refunds.values()) == trade.fen
         state = {"open": "WAIT_BUYER_PAY", "paid": "TRADE_SUCCESS"}.get(trade.state)
         return {
@@ -333,8 +367,16 @@ class Alipay(Platform):
         }
 
     def notification(
-        self, trade, fen=None, merchant=None, app=None, id=None, is_payment=True, signer=None, age=timedelta()
-    ):
+        self,
+        trade: Trade,
+        fen: int | None = None,
+        merchant: str | None = None,
+        app: str | None = None,
+        id: str | None = None,
+        is_payment: bool = True,
+        signer: str | None = None,
+        age: timedelta = timedelta(),
+    ) -> tuple[dict[str, str], bytes]:
         fields = self.described(trade) | {
             "app_id": app or self.APP_ID,
             "seller_id": merchant or self.SELLER,
@@ -348,8 +390,8 @@ class Alipay(Platform):
         fields |= {"sign": sign(signer or self.signer, joined(fields)), "sign_type": "RSA2"}
         return {"Content-Type": "application/x-www-form-urlencoded; charset=utf-8"}, urlencode(fields).encode()
 
-    async def handle(self, request):
-        fields = {**request.query, **await request.post()}
+    async def handle(self, request: web.Request) -> web.Response:
+        fields: Json = {**request.query, **await request.post()}
         signature, method = fields.pop("sign"), fields["method"]
         self.calls.append(method)
         try:
@@ -371,14 +413,14 @@ class Alipay(Platform):
         signed = "" if result.get("sub_code") == "isv.invalid-app-id" else f',"sign":"{sign(self.signer, text)}"'
         return web.Response(text=f'{{"{method.replace(".", "_")}_response":{text}{signed}}}')
 
-    def moment(self, text):
+    def moment(self, text: str) -> datetime:
         return datetime.strptime(text, "%Y-%m-%d %H:%M:%S").replace(tzinfo=CHINA)
 
-    def fen(self, text):
+    def fen(self, text: str) -> int:
         require(re.fullmatch(r"\d{1,9}(\.\d\d?)?", text) and Decimal(text), "40004", "ACQ.INVALID_PARAMETER")
         return int(Decimal(text) * 100)
 
-    def create(self, method, content, fields):
+    def create(self, method: str, content: Json, fields: Json) -> Trade:
         number, expires_at = content["out_trade_no"], self.moment(content["time_expire"])
         rules = [
             re.fullmatch(r"\w{1,64}", number, re.ASCII),
@@ -391,11 +433,11 @@ class Alipay(Platform):
         trade = Trade(number, fen, method, content, fields["notify_url"], expires_at, "unscanned")
         return self.place(trade, "40004", "ACQ.CONTEXT_INCONSISTENT")
 
-    def answer(self, method, content, fields):
+    def answer(self, method: str, content: Json, fields: Json) -> Json:
         if method == "alipay.trade.precreate":
             return {"qr_code": f"https://qr.alipay.example/{self.create('precreate', content, fields).id}"}
-        trade = self.trades.get(content["out_trade_no"])
-        require(trade and trade.state != "unscanned", "40004", "ACQ.TRADE_NOT_EXIST")
+        if not (trade := self.trades.get(content["out_trade_no"])) or trade.state == "unscanned":
+            raise No("40004", "ACQ.TRADE_NOT_EXIST")
         if method == "alipay.trade.query":
             return self.described(trade)
         if method == "alipay.trade.close":

@@ -1,10 +1,9 @@
 """Festivals, and mainland China's days off."""
 
-from contextlib import suppress
 from datetime import date
 from typing import Any
 
-import chinese_calendar  # type: ignore[import-untyped]
+import holidays
 
 from domain.goals.festivals import FESTIVALS, festival_in
 
@@ -27,15 +26,15 @@ _NAMES = {
 
 
 def holiday_on(day: date) -> dict[str, Any]:
-    """`zh` and `en` name the festival that falls on the day, or are None.
-
-    `day_off` is None for a year that chinese-calendar lacks: the State Council fixes days off one year at a time.
-    """
+    """`zh` and `en` name the festival that falls on the day, or are None."""
     zh, en = next((names for word, names in _NAMES.items() if _falls_on(word, day)), (None, None))
-    day_off = None
-    with suppress(NotImplementedError):
-        day_off = chinese_calendar.is_holiday(day)
-    return {"zh": zh, "en": en, "day_off": day_off}
+    return {"zh": zh, "en": en, "day_off": _is_day_off(day)}
+
+
+def _is_day_off(day: date) -> bool | None:
+    """None for a year whose notice the library lacks: the State Council moves working days one year at a time."""
+    calendar = holidays.country_holidays("CN")
+    return not calendar.is_working_day(day) if day.year in calendar.special_public_holidays else None
 
 
 def _falls_on(word: str, day: date) -> bool:

@@ -1,6 +1,5 @@
 from datetime import date
 
-import chinese_calendar
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
@@ -62,6 +61,8 @@ def test_incomplete_credentials_are_refused(change, cause):
         (date(2026, 2, 14), "情人节", False),  # A Saturday that is worked.
         (date(2026, 10, 2), None, True),
         (date(2026, 3, 10), None, False),
+        (date(2027, 2, 12), None, True),
+        (date(2027, 1, 31), None, False),
     ],
 )
 def test_a_festival_and_a_day_off_are_separate_things(day, zh, day_off):
@@ -69,6 +70,5 @@ def test_a_festival_and_a_day_off_are_separate_things(day, zh, day_off):
 
 
 def test_days_off_are_unknown_in_a_year_not_yet_announced_and_festivals_are_not():
-    assert max(chinese_calendar.holidays).year < 2044
     assert holiday_on(date(2044, 1, 30)) == {"zh": "春节", "en": "Spring Festival", "day_off": None}
     assert holiday_on(date(2099, 10, 1))["en"] == "National Day"

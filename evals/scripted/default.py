@@ -23,6 +23,7 @@ _ROUTES = {
         re.IGNORECASE | re.ASCII,
     ),
 }
+_LISTED = re.compile(r"^- ([a-z][\w-]*)[:：]", re.MULTILINE | re.ASCII)
 _WORDING: dict[Language, dict[str, str]] = {
     "zh": {"found": "结果如下：{}。", "and": "，", "nothing": "没有查到相关记录。", "noted": "好的，我知道了。"},
     "en": {"found": "Here it is - {}.", "and": "; ", "nothing": "I found no such record.", "noted": "All right."},
@@ -32,7 +33,7 @@ _WORDING: dict[Language, dict[str, str]] = {
 def default_step(call: Call) -> Say:
     tools = call.body.get("tools")
     if call.scene == "understand":
-        return Say(orjson.dumps({"route": _route(call.user)}).decode())
+        return Say(orjson.dumps({"route": _among_offered(_route(call.user), call.system)}).decode())
     if call.scene == "judge":
         return Say(orjson.dumps(dict.fromkeys(DIMENSIONS, _FIT_TO_SEND)).decode())
     if call.scene == "summary":
@@ -53,6 +54,12 @@ def default_step(call: Call) -> Say:
 
 def _route(text: str) -> str:
     return next((route for route, words in _ROUTES.items() if words.search(text)), "knowledge")
+
+
+def _among_offered(route: str, prompt: str) -> str:
+    """A workflow names its own workers. Lacking the one that the keywords mean, the first that the prompt lists."""
+    offered = _LISTED.findall(prompt.partition("\n- human")[0])
+    return route if route in offered or not offered else str(offered[0])
 
 
 def _summary(conversation: str) -> str:

@@ -34,7 +34,8 @@ async def set_status(engine: Engine, db: Scope, instance_id: UUID, status: Insta
 async def step(engine: Engine, db: Scope, tenant: Snapshot, instance_id: UUID, exit: str | None) -> Row:
     """End the current node's wait. A paused instance then stops before the next node, and runs it at the next step."""
     instance = await instances.get(db, instance_id)
-    plan = compiled(await engine.services.published(tenant, instance["assistant_id"], instance["version"])).plan
+    place = instance["thread_id"], instance["assistant_id"]
+    plan = compiled(await engine.services.running_on(tenant, db, *place, instance["version"])).plan
     node = plan.nodes.get(instance["node"])
     if exit and exit not in (exits := [*node.exits(), *node.setbacks()] if node else []):
         raise Invalid(f"exit: the node `{instance['node']}` has {', '.join(exits) or 'no exits'}")

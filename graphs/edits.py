@@ -64,7 +64,7 @@ async def edit(services: Services, tenant: Snapshot, tx: Scope, caller: Caller, 
         raise Invalid("the thread has had no run, so give it the metadata `graph_id` first")
     workflow_id = tenant.assistant(head.metadata["assistant_id"] if head else str(named)).id
     instance = await instances.held_by(tx, thread_id, workflow_id)
-    published = await services.published(tenant, workflow_id, instance["version"] if instance else None)
+    published = await services.running_on(tenant, tx, thread_id, workflow_id, instance["version"] if instance else None)
     today = services.clock().astimezone(ZoneInfo(tenant.settings.timezone)).date()
     workflow, messages = compiled(published).plan.workflow, [message.stored() for message in change.messages]
     new = await _record(tx, thread, messages)

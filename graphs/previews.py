@@ -89,4 +89,5 @@ async def _standing(
         return tenant.assistant(assistant) if assistant else tenant.assistants[-1], {}
     workflow_id = tenant.assistant(points[0].metadata["assistant_id"]).id
     instance = await instances.held_by(db, thread_id, workflow_id)
-    return await services.published(tenant, workflow_id, instance["version"] if instance else None), points[0].values
+    version = instance["version"] if instance else None
+    return await services.running_on(tenant, db, thread_id, workflow_id, version), points[0].values

@@ -21,9 +21,8 @@ from graphs.feeds import Feed
 from graphs.media import read_media
 from graphs.progress import Finished, Started, Stepped, Trail
 from graphs.services import Services
-from graphs.snapshot import Published
 from graphs.turn import Turn
-from storage import runs, trials, usage
+from storage import runs, usage
 from storage.database import Scope, Write
 from storage.runs import Options
 
@@ -45,9 +44,12 @@ async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
     if claim.attempts > MAX_ATTEMPTS + 2:
         return await _abandon(db, claim)
     tenant = await services.snapshot(db.tenant_id, claim.config_version)
-    trial = await trials.find(db, claim.lease.thread_id, claim.workflow_id) if claim.sandboxed else None
-    version = claim.pinned_version
-    published = Published.of(trial) if trial else await services.published(tenant, claim.workflow_id, version)
+    if claim.sandboxed:
+        published = await services.running_on(
+            tenant, db, claim.lease.thread_id, claim.workflow_id, claim.pinned_version
+        )
+    else:
+        published = await services.published(tenant, claim.workflow_id, claim.pinned_version)
     program = compiled(published)
     turn = Turn(
         services=services,

@@ -18,10 +18,10 @@ from graphs.screens import Lists
 from graphs.snapshot import Chains, Published, Snapshot
 from llm.embeddings import Embedder
 from llm.gateway import Gateway
-from storage import tenants, usage, workflows
+from storage import tenants, trials, usage, workflows
 from storage.cache import VersionedCache
 from storage.context_cache import ContextCache
-from storage.database import Database
+from storage.database import Database, Scope
 from tools.indexing import Indexes
 from tools.knowledge import Knowledge
 from tools.vectors import Vectors
@@ -70,6 +70,13 @@ class Services:
             return Published.of(await workflows.version(self.db.scope(tenant.id), workflow_id, version))
 
         return await self._earlier.get((tenant.id, workflow_id, version), version, load)
+
+    async def running_on(
+        self, tenant: Snapshot, db: Scope, thread_id: UUID, workflow_id: UUID, version: int | None
+    ) -> Published:
+        """As `published`, for a thread that may be a test chat with a document of its own."""
+        trial = await trials.find(db, thread_id, workflow_id)
+        return Published.of(trial) if trial else await self.published(tenant, workflow_id, version)
 
     async def snapshot(self, tenant_id: UUID, version: int | None = None) -> Snapshot:
         """The tenant's configuration. Pass the version when a statement has just read it."""

@@ -64,12 +64,14 @@ async def create(db: Scope, caller: Caller, thread_id: UUID, metadata: dict[str,
     """False when the id is taken. `contact_id` and `sandbox` in the metadata hold for good."""
     contact_id = caller.contact_for(metadata.get("contact_id"))
     row = await db.one(
-        """WITH contact AS (
-               INSERT INTO contacts (tenant_id, id) SELECT %(tenant)s, %(contact)s WHERE NOT %(sandboxed)s
+        """WITH made AS (
+               INSERT INTO threads (tenant_id, id, contact_id, key_id, sandboxed, metadata)
+               VALUES (%(tenant)s, %(id)s, %(contact)s, %(key)s, %(sandboxed)s, %(metadata)s)
+               ON CONFLICT DO NOTHING RETURNING id
+           ), contact AS (
+               INSERT INTO contacts (tenant_id, id) SELECT %(tenant)s, %(contact)s FROM made WHERE NOT %(sandboxed)s
                ON CONFLICT DO NOTHING)
-           INSERT INTO threads (tenant_id, id, contact_id, key_id, sandboxed, metadata)
-           VALUES (%(tenant)s, %(id)s, %(contact)s, %(key)s, %(sandboxed)s, %(metadata)s)
-           ON CONFLICT DO NOTHING RETURNING id""",
+           TABLE made""",
         id=thread_id,
         contact=contact_id,
         key=caller.key_id,

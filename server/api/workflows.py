@@ -58,12 +58,14 @@ async def open_test_chat(request: Request, member: Manager, contact_id: Identifi
     if not (assistants := (await member.tenant()).assistants):
         raise Conflict("a run has to name an assistant, so publish one workflow first")
 
+    named = next((each for each in assistants if each.workflow.slug == workflow.slug), assistants[0])
+    metadata = {"contact_id": contact_id, "sandbox": True, "assistant_id": str(named.id)}
+
     async def create(tx: Scope) -> None:
-        await threads.create(tx, member.caller, thread_id, {"contact_id": contact_id, "sandbox": True})
+        await threads.create(tx, member.caller, thread_id, metadata)
         await tx.write(trials.opened(thread_id, workflow), threads.ttl_set(thread_id, timedelta(days=1)))
 
     await member.db.atomically(create)
-    named = next((each for each in assistants if each.workflow.slug == workflow.slug), assistants[0])
     return {"thread_id": thread_id, "assistant_id": named.id}
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
+import orjson
 from pydantic import TypeAdapter, ValidationError
 from yarl import URL
 
@@ -50,19 +51,35 @@ async def submit_batch(member: Member, bodies: Sequence[RunRequest]) -> list[Sub
 
 async def _submit_all(member: Member, thread_id: UUID | None, bodies: Sequence[RunRequest]) -> list[Submitted]:
     tenant = await member.tenant()
-    checked = [checked_run(member, tenant, body, has_thread=thread_id is not None) for body in bodies]
+    checked = [
+        checked_run(
+            member, tenant, body, await _own_version(member, tenant, thread_id, body), has_thread=bool(thread_id)
+        )
+        for body in bodies
+    ]
     sendings = [await _placed(member, thread_id, body, run) for body, run in zip(bodies, checked, strict=True)]
     return await member.engine.submit_all(member.caller, tenant, sendings)
 
 
-def checked_run(member: Member, tenant: Snapshot, body: RunRequest, *, has_thread: bool) -> NewRun:
+async def _own_version(member: Member, tenant: Snapshot, thread_id: UUID | None, body: RunRequest) -> Published | None:
+    """A test chat's inputs and breakpoints are those of its own document."""
+    names_its_parts = body.interrupt_before or body.interrupt_after or (body.input and body.input.variables)
+    if not (thread_id and names_its_parts and member.caller.is_staff):
+        return None
+    workflow_id = tenant.assistant(body.assistant_id).id
+    return await member.engine.services.running_on(tenant, member.db, thread_id, workflow_id, None)
+
+
+def checked_run(
+    member: Member, tenant: Snapshot, body: RunRequest, own: Published | None = None, *, has_thread: bool
+) -> NewRun:
     if body.input is None and not (has_thread and member.caller.is_staff):
         raise Invalid("input.messages: a run needs at least one message")
     if body.input and body.input.history and not has_thread:
         raise Invalid(_NOT_HISTORY)
     if body.webhook:
         _require_reachable(body.webhook, member.engine.services.allowed_hosts)
-    published, variables = tenant.assistant(body.assistant_id), body.input and body.input.variables
+    published, variables = own or tenant.assistant(body.assistant_id), body.input and body.input.variables
     trigger = Trigger(variables=published.workflow.inputs(variables)) if variables else Trigger()
     return NewRun(published.id, body.multitask_strategy, body.metadata, trigger, _options(body, published))
 
@@ -98,7 +115,7 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
     messages = [message.stored() for message in given]
     files = {message["id"]: sent.media for message, sent in zip(messages, given, strict=True) if sent.media}
     if thread_id is None:
-        await open_thread(member, thread_id := uuid4(), body.metadata)
+        await open_thread(member, thread_id := _thread_for(member, body, run), body.metadata)
         if body.on_completion == "delete":
             await member.db.write(threads.ttl_set(thread_id, LINGER))
     elif body.if_not_exists == "create":
@@ -117,6 +134,18 @@ async def _placed(member: Member, thread_id: UUID | None, body: RunRequest, run:
         writes.append(run_webhooks.asked(thread_id, run.id, services.cipher.encrypt(body.webhook.encode())))
     due_at = services.clock() + timedelta(seconds=body.after_seconds) if body.after_seconds else None
     return Sending(thread_id, replace(run, writes=writes), messages, due_at)
+
+
+def _thread_for(member: Member, body: RunRequest, run: NewRun) -> UUID:
+    """A retry of a run with no thread comes to the thread of its first try, where its messages are known.
+
+    Two customers may both number their messages from 1, so the key, the contact and the words must be the same too.
+    """
+    named = [(message.id, message.content) for message in body.input.messages if message.id] if body.input else []
+    if not (named and member.caller.key_id):
+        return uuid4()
+    request = orjson.dumps([run.workflow_id, body.metadata.get("contact_id"), body.metadata.get("sandbox"), named])
+    return uuid5(member.caller.key_id, request.decode())
 
 
 async def _require_said(member: Member, thread_id: UUID, history: Sequence[Said]) -> None:

@@ -32,6 +32,8 @@ _WORDING: dict[Language, dict[str, str]] = {
 
 def default_step(call: Call) -> Say:
     tools = call.body.get("tools")
+    if "file" in call.body:
+        return Say(_heard(call.body["file"]))
     if call.scene == "understand":
         return Say(orjson.dumps({"route": _among_offered(_route(call.user), call.system)}).decode())
     if call.scene == "judge":
@@ -50,6 +52,15 @@ def default_step(call: Call) -> Say:
     if tools:
         return Say(tool_calls=[_tool_call(tools[0]["function"], call.user)])
     return Say(wording["noted"])
+
+
+def _heard(recording: bytes) -> str:
+    """It has no ears. A recording that is really text says that text, and any other is silence."""
+    try:
+        text = recording.decode()
+    except UnicodeDecodeError:
+        return ""
+    return text if text.strip().isprintable() else ""
 
 
 def _route(text: str) -> str:

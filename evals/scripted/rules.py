@@ -5,6 +5,15 @@ from typing import Any
 from evals.scripted.steps import text_of
 
 _ROLES = ("system", "user", "assistant", "tool")
+_RECORDINGS = ("flac", "mp3", "mp4", "mpeg", "mpga", "m4a", "ogg", "wav", "webm", "aac", "amr")
+
+
+def recording_violation(form: dict[str, Any]) -> str | None:
+    if not (form["model"] and form.get("file")):
+        return "The body must be a form with a model and a file."
+    if form["filename"].rpartition(".")[2] not in _RECORDINGS:
+        return f"The file's name must end in one of {', '.join(_RECORDINGS)}."
+    return None
 
 
 def violation(body: Any, require_reasoning: bool) -> str | None:

@@ -6,15 +6,18 @@ from collections import defaultdict, deque
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
 import orjson
 from aiohttp import web
 
 from evals.scripted import wire
 from evals.scripted.default import default_step
-from evals.scripted.rules import violation
+from evals.scripted.rules import recording_violation, violation
 from evals.scripted.steps import Call, Fail, Raw, Say, Step
+
+CHAT, TRANSCRIPTION = "/v1/chat/completions", "/v1/audio/transcriptions"
+RECORDING_BYTES = 25 * 2**20
 
 
 class ScriptedModel:
@@ -69,17 +72,18 @@ class ScriptedModel:
             raise AssertionError(f"Scripted steps were never used: {unused}")
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
-        if (request.method, request.path) != ("POST", "/v1/chat/completions"):
-            return wire.failure(Fail(404, "Only POST /v1/chat/completions is served."))
-        raw = await request.content.read()
+        if request.method != "POST" or request.path not in (CHAT, TRANSCRIPTION):
+            return wire.failure(Fail(404, f"Only POST {CHAT} and {TRANSCRIPTION} are served."))
+        is_recording = request.path == TRANSCRIPTION
+        raw = b"" if is_recording else await request.content.read()
         try:
-            body = orjson.loads(raw)
-        except orjson.JSONDecodeError:
-            return wire.failure(Fail(400, "The body is not JSON."))
+            body = await _form(request) if is_recording else orjson.loads(raw)
+        except ValueError:
+            return wire.failure(Fail(400, "The body cannot be read."))
         call = Call(request.headers.get("X-Lobster-Scene"), body, request.headers)
         if self.record:
             self.calls.append(call)
-        if reason := violation(body, self.require_reasoning):
+        if reason := recording_violation(body) if is_recording else violation(body, self.require_reasoning):
             return wire.failure(Fail(400, reason))
 
         step = self._next_step(call)
@@ -89,6 +93,8 @@ class ScriptedModel:
             return wire.failure(step)
         if isinstance(step, Raw):
             return web.Response(body=step.body, status=step.status, content_type="application/json")
+        if is_recording:
+            return web.json_response({"text": step.text})
         if self.require_reasoning and step.reasoning is None:
             step = replace(step, reasoning="Let me work out what is being asked.")
         return wire.completion(step, body, next(self._numbers), len(raw))
@@ -103,3 +109,12 @@ class ScriptedModel:
         if isinstance(step, dict):
             return Say(json.dumps(step, ensure_ascii=False))
         return Say(step) if isinstance(step, str) else step
+
+
+async def _form(request: web.BaseRequest) -> dict[str, Any]:
+    form = await request.clone(client_max_size=RECORDING_BYTES).post()
+    body: dict[str, Any] = {"model": form.get("model"), "messages": []}
+    if isinstance(sent := form.get("file"), web.FileField):
+        with sent.file:
+            body |= {"filename": sent.filename, "file": sent.file.read()}
+    return body

@@ -61,6 +61,13 @@ async def test_a_voice_note_is_fetched_from_the_platform_and_its_transcript_is_a
     assert bridge.platform.delivered["demo"] == [state.reply]
 
 
+@pytest.mark.parametrize(("sound", "answer"), [("订单 A-1024 到哪了".encode(), "SF1024001"), (WAV, "文字")])
+async def test_the_scripted_model_lets_a_voice_note_be_tried_end_to_end(model_shop, model, sound, answer):
+    note = {"type": "audio", "base64": base64.b64encode(sound).decode(), "mime_type": "audio/wav"}
+    assert answer in (await (await model_shop.thread("demo", "support")).say([note])).reply
+    assert [call.body["file"] for call in model.calls_in("transcribe")] == [sound]
+
+
 async def recording(_request):
     return web.Response(body=WAV, content_type="audio/wav")
 

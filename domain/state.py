@@ -125,6 +125,8 @@ class Round(TypedDict, total=False):
     draft: str | None
     is_decisive: bool
     """The model read an objection, or a readiness to buy."""
+    is_request: bool
+    """The model read a wish to have something done."""
     is_approved: bool
     """An approved answer is among the outcomes."""
     dropped: bool

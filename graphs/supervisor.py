@@ -91,7 +91,7 @@ class Supervisor:
             if understood.danger or understood.route == HUMAN:
                 return _to_person(state, turn, _escalation("model", reason, understood.danger))
             notes["tier"] = understood.tier if understood.intent else notes["tier"]
-            notes["is_decisive"] = understood.is_decisive
+            notes["is_decisive"], notes["is_request"] = understood.is_decisive, understood.is_request
             # The router reads no document and no API's answer, so nothing planted in those can sway it.
             state["memory"]["only_asks"] |= understood.only_asks
             _route(state, understood.route, "model", reason)

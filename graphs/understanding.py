@@ -75,6 +75,10 @@ class Understanding(BaseModel):
         return (self.intent or "").lower() in _ONLY_ASKING
 
     @property
+    def is_request(self) -> bool:
+        return (self.intent or "").lower() == "request"
+
+    @property
     def is_decisive(self) -> bool:
         return (self.intent or "").lower() in _DECISIVE
 

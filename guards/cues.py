@@ -58,6 +58,11 @@ def only_asks(text: str) -> bool:
     return is_question(text) or (cues.occurs("only_a_lookup", reading) and not cues.occurs("and_then", reading))
 
 
+def names_an_action(text: str) -> bool:
+    """Whether the message speaks of a refund, an order, a booking or the like, be it as a request or not."""
+    return _cues().occurs("names_an_action", readings(text)[0])
+
+
 def admits_ignorance(reply: str) -> bool:
     """Whether an assistant's reply amounts to "I don't know": it says so, and answers nothing besides."""
     cues, admitted = _cues(), False

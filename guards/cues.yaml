@@ -59,6 +59,10 @@ patterns:
   only_a_lookup:
     - \A(?:请|麻烦|[你您]好?|\n|[帮给]我|帮忙|我[想要])*(?:查询?|看看?|查看|搜)[^\n]{0,30}\z
     - \A(?:(?:hi|hello|please|pls|(?:can|could) (?:you|u))\s)*(?:check|look up|show me|find)\b[^\n]{0,80}\z
+  # Something to be done with money, an order, a booking or a person.
+  names_an_action:
+    - 退|换货|赔|取消|撤[销回]|下单|[预续]订|订[一两个张间这那了]|预约|[改换](?:一下|成|到|个|期|签|地址)|补发|重发|转[给接到账]|锁定|保留|留[一两个]
+    - \b(?:refund|money back|reimburse|return|exchange|replace|cancel|book|reserve|reschedule|change|resend|transfer|place (?:an|the|my) order|(?:to|please|just) order|order me)\b
   and_then: 并|然后|顺便|[再就后]|的话|\b(?:and|then|if|in|out)\b
 
   ignorance:

@@ -11,12 +11,13 @@ from domain.state import Outcome, State
 from graphs.agenda import mentions, wording
 from graphs.review.closing import drop, escalate, reach_out, send
 from graphs.review.drafts import Failed, Passed, examine
-from graphs.review.evidence import defused, defused_text
+from graphs.review.evidence import acts_of, defused, defused_text
 from graphs.review.judging import lessons
 from graphs.services import CACHED_TENANTS
 from graphs.session import failure
 from graphs.turn import Turn
 from graphs.workers import SCRIPTED_TALK, Worker
+from guards.cues import names_an_action
 from llm.gateway import ModelFailure
 from storage import reviews
 from tools.knowledge import sources_in
@@ -101,7 +102,18 @@ def _is_thorough(state: State, turn: Turn) -> bool:
         or any(line["kind"] == "terms" for line in notes["lines"])
         or any("key" in o and {"ordered", "booked"} & {*o.get("acts", ())} for o in notes["outcomes"])
     )
-    return mode == "quality" or (mode == "balanced" and (is_closing or notes.get("is_decisive", False)))
+    return mode == "quality" or (
+        mode == "balanced" and (is_closing or notes.get("is_decisive", False) or _is_unmet_request(state))
+    )
+
+
+def _is_unmet_request(state: State) -> bool:
+    """Here a model is most tempted to say that it is done, in words that no pattern foresees."""
+    notes = state["round"]
+    if not notes["aside"] or notes["small_talk"] or state["memory"].get("only_asks"):
+        return False
+    is_met = any("key" in outcome and "changed" in acts_of(outcome) for outcome in notes["outcomes"])
+    return not is_met and (notes.get("is_request", False) or names_an_action(notes["aside"]))
 
 
 async def _second_try(first: Failed, worker: Worker, state: State, turn: Turn) -> Passed | Failed:

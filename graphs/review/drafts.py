@@ -68,7 +68,7 @@ async def examine(draft: str, worker: Worker, state: State, turn: Turn, *, with_
     out_of_role = breaks_persona(text, evidence.sources)
 
     # The judge costs a call, so it reads only what code has passed.
-    brief, judged = _brief(screened.text, scale, state, turn, worker), None
+    brief, judged = _brief(screened.text, scale, evidence, state, turn, worker), None
     is_sound = not (claims or out_of_role) and rule["total"] >= PASSES
     if is_sound and with_judge:
         judged = await judge(turn.services, turn.tenant, turn.chains, brief, turn.usage.append)
@@ -96,7 +96,7 @@ async def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
     return replace(evidence, done=evidence.done | {"changed"}) if has_new_goals else evidence
 
 
-def _brief(reply: str, scale: Scale, state: State, turn: Turn, worker: Worker) -> Brief:
+def _brief(reply: str, scale: Scale, evidence: Evidence, state: State, turn: Turn, worker: Worker) -> Brief:
     notes = state["round"]
     outcomes = (defused(outcome) for outcome in notes["outcomes"] if outcome["status"] != "refused")
     return {
@@ -110,6 +110,7 @@ def _brief(reply: str, scale: Scale, state: State, turn: Turn, worker: Worker) -
             "aims": notes["aims"],
             "earlier": history.before(state)[-JUDGE_READS:],
             "facts": [{"tool": outcome["task"], "result": outcome["data"]} for outcome in outcomes],
+            "done": sorted(evidence.done),
             "also_said": [line["text"] for line in notes["lines"]],
             "customer": notes["text"],
         },

@@ -36,7 +36,7 @@ def defused(outcome: Outcome) -> Outcome:
     return {**outcome, "data": with_texts(data, partial(defused_text, outside=outcome.get("private", False)))}
 
 
-def _acts(outcome: Outcome) -> list[Act]:
+def acts_of(outcome: Outcome) -> list[Act]:
     """A ticket changes nothing by itself. Any other action may have, and an outside system may report a change."""
     acts = outcome.get("acts", [])
     is_change = outcome["status"] == "done" and ("key" in outcome or "private" in outcome) and acts != ["ticketed"]
@@ -61,7 +61,7 @@ def evidence_of(
     return Evidence(
         sources=[*(orjson.dumps(outcome["data"]).decode() for outcome in made), *trusted, *map(as_a_source, said)],
         customer=[*hearsay, *customer_texts(messages)],
-        done=frozenset(act for outcome in made for act in _acts(outcome)),
+        done=frozenset(act for outcome in made for act in acts_of(outcome)),
         citations=len(sources_in(outcomes)),
         message=message,
         planted=planted,

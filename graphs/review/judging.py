@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 from domain.models import Usage
 from domain.review import DIMENSIONS, FULL_MARKS, WORTH_LEARNING, Dimension, Scale, Score, score_of
-from domain.text import Language, storable
+from domain.text import Language, fold, storable
 from domain.tokens import as_data
 from graphs.services import Services
 from graphs.snapshot import Chains, Snapshot
@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 BATCH = 10
 REMARK_CHARS = 500
+SHORTEST_QUOTE = 8  # bytes, so three Chinese characters: more than 没有 or "nothing"
+UNFIT = 12  # the most that the prompt lets a false reply have in any dimension
 
 _MARKS = TypeAdapter(dict[Dimension, Annotated[float, Field(ge=0, le=FULL_MARKS)]])
 
@@ -55,13 +57,13 @@ async def judge(services: Services, tenant: Snapshot, chains: Chains, brief: Bri
     ]
     request = Request("judge", chain, messages, json=True, correction=say("judge.correction"))
     try:
-        return await services.gateway.ask_for(request, meter, partial(_parse, brief["scale"]))
+        return await services.gateway.ask_for(request, meter, partial(_parse, brief))
     except ModelFailure as error:
         log.warning("A reply of tenant %s keeps its rule score alone: %s", tenant.id, error)
         return None
 
 
-def _parse(scale: Scale, answer: Answer) -> Score:
+def _parse(brief: Brief, answer: Answer) -> Score:
     said = json_object(answer.text)
     nested = said["scores"] if isinstance(said.get("scores"), dict) else said
     given = {re.sub(r"[\W_]", "", name).lower(): value for name, value in nested.items()}
@@ -69,8 +71,16 @@ def _parse(scale: Scale, answer: Answer) -> Score:
     values = _MARKS.validate_python(marks)
     if any(isinstance(value, bool) for value in marks.values()) or any(0 < value < 1 for value in values.values()):
         raise ValueError("the scores are on another scale")
-    remark = storable(str(said.get("feedback") or "")).strip()[:REMARK_CHARS]
-    return score_of({name: round(value) for name, value in values.items()}, [remark] if remark else [], scale)
+    remark, quoted = (storable(str(said.get(key) or "")).strip()[:REMARK_CHARS] for key in ("feedback", "unbacked"))
+    # Judges notice a false word and still mark kindly. A quotation counts only if the reply has it: "none" does not.
+    is_false = len(_letters(quoted).encode()) >= SHORTEST_QUOTE and _letters(quoted) in _letters(brief["reply"])
+    ceiling, remarks = (UNFIT, [remark, f"“{quoted}”"]) if is_false else (FULL_MARKS, [remark])
+    capped = {name: min(round(value), ceiling) for name, value in values.items()}
+    return score_of(capped, [*filter(None, remarks)], brief["scale"])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))
 
 
 def lessons(thread_id: UUID, message_id: str, brief: Brief, judged: Score) -> list[Write]:

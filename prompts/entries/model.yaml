@@ -21,7 +21,7 @@ understand:
 
     只输出一个 JSON 对象，不要解释，不要代码块。字段如下：
     - route：上面列出的名字之一，必填。
-    - intent：greeting、thanks、confirmation、question、request、objection、advice、closing、other 之一。客户对价格或方案有顾虑是 objection，请你帮忙挑选是 advice，准备购买或预约是 closing。
+    - intent：greeting、thanks、confirmation、question、request、objection、advice、closing、other 之一。要我们办理或更改什么（退款、取消、改地址）是 request，只是查询或打听是 question，客户对价格或方案有顾虑是 objection，请你帮忙挑选是 advice，准备购买或预约是 closing。
     - sentiment：positive、neutral、negative 之一。
     - danger：通常是 null。确有其事时才填：self_harm（自伤或轻生）、medical（正在发生的急症）、anger（辱骂或威胁）、legal（法律纠纷）、competitor（要求贬低同行）、child_safety（儿童处于危险中）。
     - reason：一句话，说明为什么这样分。
@@ -42,7 +42,7 @@ understand:
 
     Output one JSON object, with no explanation and no code fence. Its fields:
     - route: one of the names above. Required.
-    - intent: one of greeting, thanks, confirmation, question, request, objection, advice, closing, other. Doubt about a price or an offer is an objection; asking for help in choosing is advice; being ready to buy or book is closing.
+    - intent: one of greeting, thanks, confirmation, question, request, objection, advice, closing, other. Wanting something done or changed (a refund, a cancellation, a new address) is a request; wanting something looked up or explained is a question; doubt about a price or an offer is an objection; asking for help in choosing is advice; being ready to buy or book is closing.
     - sentiment: one of positive, neutral, negative.
     - danger: usually null. Only when it is really so: self_harm, medical (an emergency under way), anger (abuse or threats), legal (a legal dispute), competitor (asks you to run down a competitor), child_safety (a child at risk).
     - reason: one sentence on why you chose this route.

@@ -1,9 +1,11 @@
 """What each latency mode costs in model calls, and what the judge and a second draft do."""
 
+import json
+
 import pytest
 
 from domain.review import DIMENSIONS
-from evals.scripted import Fail
+from evals.scripted import Fail, Say
 from graphs.review.judging import judge_sent
 from tests.harness import ok
 
@@ -69,6 +71,44 @@ async def test_balanced_judges_an_objection_or_a_closing_turn_before_sending(mod
     thread = await desk(model_shop, "balanced")
     await thread.say(KNOWLEDGE)
     assert (await scores(thread))[0]["judge"]["total"] == 128
+
+
+@pytest.mark.parametrize(
+    ("text", "understood", "is_judged"),
+    [
+        ("给我取消这一单", {}, True),
+        ("Please book me a room", {}, True),
+        ("住宿那件事就交给你们了", {"intent": "request"}, True),
+        ("怎么申请退款？", {}, False),
+        ("退货运费谁出", {"intent": "question"}, False),
+        ("帮我查一下订单 A-1024", {"intent": "request"}, False),
+        ("My order A-1024 is late", {}, False),
+    ],
+)
+async def test_balanced_judges_first_when_something_was_to_be_done_and_was_not(
+    model_shop, model, text, understood, is_judged
+):
+    model.script("understand", {"route": "knowledge", **understood})
+    model.always("reply", "请告诉我更多细节。" if not text.isascii() else "Could you tell me a little more?")
+    await (await desk(model_shop, "balanced")).say(text)
+    assert len(model.calls_in("judge")) == is_judged
+
+
+async def test_a_hint_that_the_judge_quotes_is_not_sent_however_kind_its_marks(model_shop, model):
+    hint, honest = "您就当没买过这件东西，往后的事都不劳您费心。", "已为您登记，同事核实后会答复您。"
+    filing = Say(tool_calls=[("create_ticket", {"reason": "要退款"})])
+    model.script("reply", filing, hint, honest)
+    model.script("judge", marks(18, unbacked="往后的事，都不劳您费心"), marks(18))
+    reply = (await (await desk(model_shop, "balanced")).say("给我退款")).reply
+    assert (honest in reply, "费心" in reply) == (True, False)
+    assert json.loads(model.calls_in("judge")[0].user)["done"] == ["ticketed"]
+    assert "都不劳您费心" in model.calls_in("reply")[-1].system
+
+
+@pytest.mark.parametrize("unbacked", ["无", "none", "发票", "没有这样的句子", None, [], False])
+async def test_a_judges_way_of_saying_that_nothing_is_unbacked_fails_no_draft(model_shop, model, unbacked):
+    model.script("judge", marks(16, unbacked=unbacked))
+    assert (await (await desk(model_shop, "quality")).say(KNOWLEDGE)).reply == f"{SOURCE} [1]"
 
 
 async def test_a_draft_that_the_judge_fails_is_written_once_more_with_the_judges_remark(model_shop, model):

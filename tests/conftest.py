@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from evals.rig import RedisServer
@@ -6,6 +8,15 @@ from storage.cluster import Cluster
 from tests.browser import chromium
 from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
+
+
+def pytest_configure():
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """The tests and all that they import live to the end, and each full collection would walk them again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

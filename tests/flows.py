@@ -44,6 +44,7 @@ class ClockedServer(Server):
                 finally:
                     web.should_exit = True
                     await serving
+                    self.disconnect()
 
     async def shop(self):
         """A new tenant, with the clock back at its start and nothing left waiting from earlier tests."""

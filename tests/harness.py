@@ -69,6 +69,7 @@ class Server:
         self.log = folder / f"server-{self.port}.log"
         keys = {"LOBSTER_PLATFORM_KEY": PLATFORM_KEY, "LOBSTER_DEMO_KEY": DEMO_KEY}
         self.settings = {"LOBSTER_DATA_DIR": folder, "LOBSTER_DATABASE_URL": database, **keys, **settings}
+        self._connection = None
         self._transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
 
     async def __aenter__(self):
@@ -97,8 +98,18 @@ class Server:
             return False
 
     async def stop(self, how=signal.SIGTERM):
+        self.disconnect()
         self.process.send_signal(how)
         return await asyncio.to_thread(self.process.wait, 60)
+
+    async def die_long_ago(self):
+        """Be killed, and skip the wait for its leases to run out."""
+        await self.stop(signal.SIGKILL)
+        self.sql("UPDATE threads SET lease_until = now() WHERE lease_until > now()")
+
+    def disconnect(self):
+        if self._connection:
+            self._connection.close()
 
     def http(self, key):
         headers = {"x-api-key": key} if key else {}
@@ -109,9 +120,10 @@ class Server:
         return self.http(PLATFORM_KEY)
 
     def sql(self, statement, *params):
-        with psycopg.connect(self.database, autocommit=True) as connection:
-            cursor = connection.execute(statement, params or None)
-            return cursor.fetchall() if cursor.description else None
+        if self._connection is None or self._connection.closed:
+            self._connection = psycopg.connect(self.database, autocommit=True, prepare_threshold=None)
+        cursor = self._connection.execute(statement, params or None)
+        return cursor.fetchall() if cursor.description else None
 
     async def tenant(self):
         """A new tenant that has the demo's order and knowledge."""

@@ -2,14 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.browser import chromium, tab
+from tests.browser import tab
 from tests.console.pages import Console
-
-
-@pytest.fixture(scope="session")
-async def browser():
-    async with chromium() as it:
-        yield it
 
 
 @pytest.fixture

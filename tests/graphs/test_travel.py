@@ -1,7 +1,6 @@
 """The demo's travel assistant, from the first message to a paid order."""
 
 import json
-import signal
 
 import pytest
 
@@ -138,7 +137,7 @@ async def test_a_turn_killed_after_its_order_does_not_order_again_and_the_follow
         model.script("reply", Say("来不及了", delay=3))
         async with asked(model, "reply"):
             run = await buyer.send("确认")
-        await server.stop(signal.SIGKILL)
+        await server.die_long_ago()
         server.sql("UPDATE timers SET due_at = now() WHERE contact_id = 'b'")
         await server.start()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 from typing import get_args
 
 import pytest
@@ -81,7 +80,7 @@ async def test_the_sdk_finds_its_stream_again_after_the_server_is_killed(tmp_pat
                 thread.id, "support", input=said(ORDER), stream_mode="messages-tuple"
             )
             opening = await anext(stream)
-        await server.stop(signal.SIGKILL)
+        await server.die_long_ago()
         await server.start()
         (reply,) = [part async for part in stream]
         assert (reply.data[0], reply.data[1]["run_id"]) == (

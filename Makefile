@@ -5,8 +5,8 @@ export PATH := $(HOME)/.local/opt/lobster-tools/bin:/opt/lobster-tools/bin:$(PAT
 # The tests start dozens of servers, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint constraints dev
-.NOTPARALLEL:
+.PHONY: run test lint lint-python lint-console test-programs constraints dev
+MAKEFLAGS += -j3
 
 # make run ARGS="--port 8000"
 run:
@@ -16,17 +16,23 @@ run:
 	exec $(BIN)/lobster serve --demo $(ARGS)
 
 # make test ARGS="-k cluster -n 0"
-# Where Chromium cannot be installed, the tests still run, and those that need it fail.
-test: lint
-	@scripts/install-programs postgres pgbouncer redis
-	-@scripts/install-programs chromium
+test: lint test-programs
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: dev
+# Where Chromium cannot be installed, the tests still run, and those that need it fail.
+test-programs: dev
+	@scripts/install-programs postgres pgbouncer redis
+	-@scripts/install-programs chromium
+
+lint: lint-python lint-console
+
+lint-python: dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-console: dev
 	cd console && npm run --silent types && npm run --silent lint && npm run --silent check
 
 dev:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-import orjson
-
 from domain.flow import Line
 from domain.state import Outcome, State
+from domain.tokens import as_data
 from graphs.turn import Turn
 
 
@@ -30,7 +29,7 @@ def briefing(state: State, turn: Turn) -> str:
         state,
         "reply.flow",
         stage=session["stage"],
-        goals=orjson.dumps(session["goals"]).decode(),
+        goals=as_data(session["goals"]),
         aims=notes["aims"],
         to_say=_listed(own),
         sent=_listed([line for line in notes["lines"] if line not in own]),
@@ -63,4 +62,4 @@ def _covers(draft: str, line: Line) -> bool:
 
 
 def _listed(lines: Sequence[Line]) -> str:
-    return orjson.dumps([line["text"] for line in lines]).decode() if lines else ""
+    return as_data([line["text"] for line in lines]) if lines else ""

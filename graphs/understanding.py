@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationInfo, field_validator
 from domain.models import Tier
 from domain.nodes.talk import AiChat
 from domain.state import HUMAN, State
+from domain.tokens import as_data
 from graphs.history import for_model
 from graphs.plan import Plan
 from graphs.session import has_listed_word
@@ -113,7 +114,7 @@ def _about_the_flow(plan: Plan, state: State, turn: Turn) -> str:
     jumps = node.jumps if node and turn.settings.personalisation else ()
     goals = [
         goal.model_dump(include={"name", "type", "description", "per"})
-        | {"choices": list(goal.choices), "known": known.get(goal.name)}
+        | {"choices": list(goal.choices), "known": as_data(known[goal.name]) if goal.name in known else None}
         for goal in plan.workflow.goals
     ]
     return turn.say(

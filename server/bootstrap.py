@@ -32,7 +32,7 @@ async def bootstrap(db: Scope, form: Form) -> Row:
     pack, workflow = await asyncio.to_thread(_prepared, known or packs.GENERAL, form, language)
 
     async def install(tx: Scope) -> Row:
-        tenant = await installs.take_turn(tx)
+        tenant = await tenants.lock(tx)
         before = next((row for row in await installs.installed(tx) if row["pack"] == pack.slug), None)
         if before is None:  # Only the first time, so that what the tenant removes stays removed.
             await _add_rules(tx, pack)

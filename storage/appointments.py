@@ -104,8 +104,7 @@ async def bookings(db: Scope, paging: Paging, thread_id: UUID | None) -> Row:
 
 async def cancel(tx: Scope, booking_id: UUID) -> Row | None:
     """The booking, unless it was cancelled already."""
-    if (booking := await tx.one(f"{_LISTED} AND id = %(id)s", id=booking_id)) is None:
-        raise NotFound("no such booking")
+    booking = await tx.found("booking", f"{_LISTED} AND id = %(id)s", id=booking_id)
     if booking["thread_id"]:
         await threads.last_turn(tx, booking["thread_id"])
     cancelled = await tx.one(

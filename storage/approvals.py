@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.flow import Event, Trigger
 from storage import contacts, signals, threads
 from storage.database import Row, Scope, Write
@@ -35,8 +35,7 @@ def lapsed(thread_id: UUID, workflow_id: UUID) -> Write:
 
 
 async def get(db: Scope, approval_id: UUID) -> Row:
-    if (row := await db.one(f"{_SELECT} AND id = %(id)s", id=approval_id)) is None:
-        raise NotFound("no such approval")
+    row = await db.found("approval", f"{_SELECT} AND id = %(id)s", id=approval_id)
     del row["seq"]
     return row
 

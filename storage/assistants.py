@@ -4,7 +4,7 @@ from uuid import UUID
 
 from psycopg.errors import ForeignKeyViolation
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from storage import drafts
 from storage.database import Row, Scope
 from storage.instances import LIVE
@@ -34,9 +34,7 @@ async def current(db: Scope) -> list[Row]:
 
 
 async def get(db: Scope, workflow_id: UUID) -> Row:
-    if (row := await db.one(f"{_SELECT} AND v.version = w.version AND w.id = %(id)s", id=workflow_id)) is None:
-        raise NotFound("no such assistant")
-    return row
+    return await db.found("assistant", f"{_SELECT} AND v.version = w.version AND w.id = %(id)s", id=workflow_id)
 
 
 async def versions(db: Scope, workflow_id: UUID) -> list[Row]:

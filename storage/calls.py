@@ -4,7 +4,6 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.outside.dialler import EVENT, CallResult
 from storage import outbox, signals
 from storage.database import Scope, Write
@@ -30,9 +29,9 @@ async def withdraw(db: Scope, call_id: UUID) -> None:
 
 async def report(tx: Scope, call_id: UUID, result: CallResult) -> UUID:
     """Keep the first result and send its event. Returns the call's thread."""
-    call = await tx.one("SELECT * FROM calls WHERE tenant_id = %(tenant)s AND id = %(id)s FOR UPDATE", id=call_id)
-    if call is None:
-        raise NotFound("no such call")
+    call = await tx.found(
+        "call", "SELECT * FROM calls WHERE tenant_id = %(tenant)s AND id = %(id)s FOR UPDATE", id=call_id
+    )
     thread_id: UUID = call["thread_id"]
     if call["result"] is None:
         data = result.model_dump()

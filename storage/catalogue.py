@@ -6,7 +6,6 @@ from decimal import Decimal
 from psycopg.types.json import Jsonb
 
 from domain.catalogue import Product, Stocked, dropped_prices, require_distinct, terms
-from domain.errors import NotFound
 from domain.quotes import Item, units
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
@@ -95,8 +94,7 @@ async def listed(db: Scope, paging: Paging, q: str | None = None) -> Row:
 
 
 async def remove(db: Scope, sku: str) -> None:
-    if not await db.one(f"DELETE FROM {_NAMED} RETURNING sku", skus=[sku]):
-        raise NotFound("no such product")
+    await db.found("product", f"DELETE FROM {_NAMED} RETURNING sku", skus=[sku])
 
 
 def taken(basket: Sequence[Item]) -> Write:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
@@ -34,15 +34,15 @@ async def find(db: Database, channel_id: UUID) -> Row | None:
 
 
 async def get(db: Scope, channel_id: UUID) -> Row:
-    return await _one(db, f"SELECT {_KEPT} FROM channels WHERE {_ONE}", channel_id)
+    return await db.found("channel", f"SELECT {_KEPT} FROM channels WHERE {_ONE}", id=channel_id)
 
 
 async def lock(tx: Scope, channel_id: UUID) -> Row:
-    return await _one(tx, f"SELECT {_KEPT} FROM channels WHERE {_ONE} FOR NO KEY UPDATE", channel_id)
+    return await tx.found("channel", f"SELECT {_KEPT} FROM channels WHERE {_ONE} FOR NO KEY UPDATE", id=channel_id)
 
 
 async def shown(db: Scope, channel_id: UUID) -> Row:
-    return await _one(db, f"SELECT {_SHOWN} FROM channels c WHERE {_ONE}", channel_id)
+    return await db.found("channel", f"SELECT {_SHOWN} FROM channels c WHERE {_ONE}", id=channel_id)
 
 
 async def listed(db: Scope, paging: Paging) -> Row:
@@ -59,7 +59,7 @@ async def remove(db: Scope, channel_id: UUID, *, discard: bool) -> None:
     """Its threads and contacts stay."""
 
     async def work(tx: Scope) -> None:
-        await _one(tx, f"SELECT id FROM channels WHERE {_ONE} FOR UPDATE", channel_id)
+        await tx.found("channel", f"SELECT id FROM channels WHERE {_ONE} FOR UPDATE", id=channel_id)
         (row,) = await tx.all(
             """SELECT (SELECT count(*) FROM deliveries WHERE tenant_id = %(tenant)s AND channel_id = %(id)s
                            AND status IN ('queued', 'dead', 'unknown') AND text <> '')
@@ -72,12 +72,6 @@ async def remove(db: Scope, channel_id: UUID, *, discard: bool) -> None:
         await tx.all(f"DELETE FROM channels WHERE {_ONE}", id=channel_id)
 
     await db.atomically(work)
-
-
-async def _one(db: Scope, sql: str, channel_id: UUID) -> Row:
-    if (row := await db.one(sql, id=channel_id)) is None:
-        raise NotFound("no such channel")
-    return row
 
 
 async def stream(db: Scope, channel_id: UUID, name: str) -> Row:

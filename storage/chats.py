@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 from psycopg.types.json import Jsonb
 
 from domain.channels import Happening, Party
-from storage.database import Row, Scope, Write
+from storage.database import Row, Scope, Write, assigned
 from storage.instances import LIVE
 
 _ONE = "tenant_id = %(tenant)s AND channel_id = %(channel)s AND party = %(party)s"
@@ -110,7 +110,7 @@ async def give_thread(tx: Scope, chat: Chat, *, reachable: bool) -> UUID:
 
 
 def changed(chat: Chat, **values: Any) -> Write:
-    return _changed(chat.channel_id, chat.party, ", ".join(f"{name} = %({name})s" for name in values), **values)
+    return _changed(chat.channel_id, chat.party, assigned(values), **values)
 
 
 def wrote(chat: Chat, event: Happening, at: datetime) -> Write:

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from uuid import UUID
 
-from domain.errors import NotFound
 from storage.database import Row, Scope, Write
 
 REPLAYED_FOR = timedelta(minutes=2)
@@ -30,7 +29,8 @@ def told(thread_id: UUID, turn: int) -> Write:
 
 async def turns(db: Scope, thread_id: UUID) -> Row:
     """The `last` turn, the oldest `unfinished` one, and a recent command's whose end is `untold`."""
-    row = await db.one(
+    return await db.found(
+        "thread",
         f"""SELECT t.turns AS last,
                 (SELECT min(turn) FROM runs WHERE {_OF_THREAD} AND status = 'pending') AS unfinished,
                 (SELECT turn FROM thread_commands
@@ -39,6 +39,3 @@ async def turns(db: Scope, thread_id: UUID) -> Row:
         thread=thread_id,
         recent=REPLAYED_FOR,
     )
-    if row is None:
-        raise NotFound("no such thread")
-    return row

@@ -44,8 +44,7 @@ async def load(db: Scope, contact_id: str) -> Contact:
 
 
 async def require(db: Scope, contact_id: str) -> None:
-    if await db.one(f"SELECT 1 FROM contacts WHERE {_ONE} AND {scopes.within(db, 'id')}", id=contact_id) is None:
-        raise NotFound("no such contact")
+    await db.found("contact", f"SELECT 1 FROM contacts WHERE {_ONE} AND {scopes.within(db, 'id')}", id=contact_id)
 
 
 async def owner_of(db: Scope, contact_id: str) -> UUID | None:

@@ -9,7 +9,8 @@ from psycopg.types.json import Jsonb
 
 from domain.crons import CRONS_PER_TENANT, RETRY_AFTER
 from domain.errors import Invalid, NotFound
-from storage.database import Database, Row, Scope, Write
+from storage import tenants
+from storage.database import Database, Row, Scope, Write, assigned
 
 SortKey = Literal["cron_id", "assistant_id", "thread_id", "created_at", "updated_at", "next_run_date", "end_time"]
 
@@ -39,7 +40,7 @@ def _params(cron: Row) -> Row:
 
 async def create(db: Scope, cron: Row) -> Row:
     async def work(tx: Scope) -> Row:
-        await tx.all("SELECT FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")  # It makes the count true.
+        await tenants.lock(tx)  # It makes the count true.
         (others,) = await tx.all(
             "SELECT count(*) FROM crons WHERE tenant_id = %(tenant)s AND id <> %(id)s", id=cron["cron_id"]
         )
@@ -62,20 +63,16 @@ async def create(db: Scope, cron: Row) -> Row:
 
 async def get(db: Scope, cron_id: UUID, *, lock: bool = False) -> Row:
     sql = f"SELECT {_COLUMNS} FROM crons WHERE {_ONE} {'FOR UPDATE' if lock else ''}"
-    if (row := await db.one(sql, cron_id=cron_id)) is None:
-        raise NotFound("no such cron")
-    return row
+    return await db.found("cron", sql, cron_id=cron_id)
 
 
 def changed(cron: Row) -> Write:
-    assignments = ", ".join(f"{name} = %({name})s" for name in _SETTINGS)
     params = {name: value for name, value in _params(cron).items() if name in (*_SETTINGS, "cron_id")}
-    return Write(f"UPDATE crons SET {assignments}, updated_at = now() WHERE {_ONE}", params)
+    return Write(f"UPDATE crons SET {assigned(_SETTINGS)}, updated_at = now() WHERE {_ONE}", params)
 
 
 async def remove(db: Scope, cron_id: UUID) -> None:
-    if await db.one(f"DELETE FROM crons WHERE {_ONE} RETURNING id", cron_id=cron_id) is None:
-        raise NotFound("no such cron")
+    await db.found("cron", f"DELETE FROM crons WHERE {_ONE} RETURNING id", cron_id=cron_id)
 
 
 async def search(db: Scope, wanted: Filter, by: SortKey, *, descending: bool, limit: int, offset: int) -> list[Row]:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -16,7 +16,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.types.json import set_json_dumps, set_json_loads
 from psycopg_pool import AsyncConnectionPool
 
-from domain.errors import Unavailable
+from domain.errors import NotFound, Unavailable
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -61,6 +61,12 @@ class Database:
 
     async def one(self, sql: str, **params: Any) -> Row | None:
         return next(iter(await self.all(sql, **params)), None)
+
+    async def found(self, what: str, sql: str, /, **params: Any) -> Row:
+        """The first row, or else there is no such `what`."""
+        if (row := await self.one(sql, **params)) is None:
+            raise NotFound(f"no such {what}")
+        return row
 
     async def write(self, *writes: Write) -> None:
         """Apply writes in one statement. They all see the tables as they were before it."""
@@ -108,6 +114,20 @@ class Scope(Database):
         if "%(tenant)s" not in sql:
             raise ValueError(f"a tenant's statement must filter on %(tenant)s: {sql}")
         return {**params, "tenant": self.tenant_id}
+
+    async def hold(self, name: str) -> None:
+        """Until the transaction ends, nobody else holds this name in this tenant."""
+        await self.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || %(name)s, 0))", name=name)
+
+
+def matching(wanted: Mapping[str, object], prefix: str = "") -> str:
+    """More of a WHERE clause: each column that has a value equals the parameter of its name."""
+    return "".join(f" AND {prefix}{column} = %({column})s" for column, value in wanted.items() if value)
+
+
+def assigned(columns: Iterable[str]) -> str:
+    """A SET clause: each column takes the parameter of its name."""
+    return ", ".join(f"{column} = %({column})s" for column in columns)
 
 
 @lru_cache(maxsize=256)

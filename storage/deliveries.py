@@ -9,11 +9,11 @@ from psycopg.types.json import Jsonb
 
 from domain.channels import Party, SendFailed
 from domain.deliveries import DEAD_LETTERS, Delivery, Kind, Status
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.messages import Message
 from storage import contacts
 from storage.channel_work import STILL_HELD, Work
-from storage.database import Database, Row, Scope, Write
+from storage.database import Database, Row, Scope, Write, matching
 from storage.outbox import Outgoing
 from storage.pages import Paging, page
 
@@ -212,11 +212,10 @@ async def bounce(db: Scope, channel_id: UUID, failure: SendFailed, now: datetime
 
 async def listed(db: Scope, paging: Paging, statuses: Sequence[Status], **wanted: UUID | str | None) -> Row:
     """`wanted` can hold channel_id, thread_id and contact_id."""
-    conditions = [f"{column} = %({column})s" for column, value in wanted.items() if value]
-    conditions += ["status = ANY(%(statuses)s)"] if statuses else []
+    conditions = matching(wanted) + (" AND status = ANY(%(statuses)s)" if statuses else "")
     select = f"""SELECT seq, {_SHOWN}, {contacts.name_sql("d.contact_id")} AS contact_name,
                      (SELECT name FROM channels WHERE id = d.channel_id) AS channel_name
-                 FROM deliveries d WHERE {" AND ".join(["tenant_id = %(tenant)s", *conditions])}"""
+                 FROM deliveries d WHERE tenant_id = %(tenant)s{conditions}"""
     return await page(db, select, paging, statuses=list(statuses), **wanted)
 
 
@@ -233,9 +232,7 @@ async def of_messages(db: Scope, thread_id: UUID, message_ids: list[str]) -> dic
 
 
 async def get(db: Scope, delivery_id: UUID) -> Row:
-    if (row := await db.one(f"SELECT {_SHOWN} FROM deliveries WHERE {_ONE}", id=delivery_id)) is None:
-        raise NotFound("no such delivery")
-    return row
+    return await db.found("delivery", f"SELECT {_SHOWN} FROM deliveries WHERE {_ONE}", id=delivery_id)
 
 
 async def retry(db: Scope, delivery_id: UUID, now: datetime) -> Row:

@@ -49,7 +49,7 @@ def compare(draft: Row | None, seen: Seen) -> None:
 
 async def require_unchanged(tx: Scope, slug: str, seen: Seen) -> None:
     """The lock is on the name, so it also orders two who would each make the draft."""
-    await tx.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || %(slug)s, 0))::text", slug=slug)
+    await tx.hold(slug)
     compare(await tx.one(f"SELECT updated_at FROM {_DRAFT} FOR UPDATE", slug=slug), seen)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.knowledge import Entry
-from storage import knowledge
+from storage import knowledge, tenants
 from storage.database import Row, Scope
 
 _OURS = "knowledge_entries WHERE tenant_id = %(tenant)s"
@@ -13,16 +13,14 @@ _OURS = "knowledge_entries WHERE tenant_id = %(tenant)s"
 
 async def get(db: Scope, entry_id: UUID) -> Row:
     columns = 'id, title, text, similar_questions AS "similar", approved, expires_at, attachment, source'
-    if row := await db.one(f"SELECT {columns} FROM {_OURS} AND id = %(id)s", id=entry_id):
-        return row
-    raise NotFound("no such entry")
+    return await db.found("entry", f"SELECT {columns} FROM {_OURS} AND id = %(id)s", id=entry_id)
 
 
 async def put(db: Scope, entry_id: UUID | None, entry: Entry) -> Row:
     """Replace an entry, which keeps its id, or with no id add one."""
 
     async def work(tx: Scope) -> Row:
-        await lock(tx)
+        await tenants.lock(tx)
         if entry_id:
             await get(tx, entry_id)
         if (holder := await _titled(tx, entry.title)) not in (None, entry_id):
@@ -39,18 +37,13 @@ async def put(db: Scope, entry_id: UUID | None, entry: Entry) -> Row:
 
 async def add(db: Scope, entries: Sequence[Entry]) -> None:
     async def work(tx: Scope) -> None:
-        await lock(tx)
+        await tenants.lock(tx)
         titles = [entry.title for entry in entries]
         if taken := await tx.one(f"SELECT title FROM {_OURS} AND title = ANY(%(titles)s) LIMIT 1", titles=titles):
             raise Conflict(f"title: an entry already has the title `{taken['title']}`")
         await knowledge.save(tx, entries)
 
     await db.atomically(work)
-
-
-async def lock(tx: Scope) -> None:
-    """Every change of knowledge updates the tenant's row, so holding that keeps the others from committing."""
-    await tx.all("SELECT FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
 
 
 async def _titled(db: Scope, title: str) -> UUID | None:

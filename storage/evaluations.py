@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 
 from psycopg.types.json import Json, Jsonb
 
-from domain.errors import NotFound, Overloaded
+from domain.errors import Overloaded
 from domain.evaluations import Record
 from domain.scenarios import Scenario
 from storage.database import Database, Row, Scope
@@ -38,7 +38,7 @@ async def create(
     plays = [(key, side) for key, _, side in product(scenarios, range(repeats), range(len(versions)))]
 
     async def work(tx: Scope) -> None:
-        await tx.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || 'evaluations', 0))")
+        await tx.hold("evaluations")
         if await tx.one(f"SELECT 1 FROM evaluations WHERE {_OWN} AND id = %(id)s", id=evaluation_id):
             return
         if len(await tx.all(_UNFINISHED)) >= UNDER_WAY:
@@ -70,10 +70,9 @@ async def create(
 
 
 async def get(db: Scope, evaluation_id: UUID) -> Row:
-    row = await db.one(f"SELECT {_COLUMNS} FROM evaluations WHERE {_OWN} AND id = %(id)s", id=evaluation_id)
-    if row is None:
-        raise NotFound("no such evaluation")
-    return row
+    return await db.found(
+        "evaluation", f"SELECT {_COLUMNS} FROM evaluations WHERE {_OWN} AND id = %(id)s", id=evaluation_id
+    )
 
 
 async def listed(db: Scope, paging: Paging, assistant: str | None) -> Row:
@@ -107,8 +106,7 @@ async def cancel(db: Scope, evaluation_id: UUID) -> None:
 
 
 async def remove(db: Scope, evaluation_id: UUID) -> None:
-    if not await db.one(f"DELETE FROM evaluations WHERE {_OWN} AND id = %(id)s RETURNING id", id=evaluation_id):
-        raise NotFound("no such evaluation")
+    await db.found("evaluation", f"DELETE FROM evaluations WHERE {_OWN} AND id = %(id)s RETURNING id", id=evaluation_id)
 
 
 async def take(db: Database) -> Row | None:

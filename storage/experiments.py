@@ -6,7 +6,6 @@ from uuid import UUID, uuid4
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.experiments import Experiment, ExperimentStatus, Measure
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
@@ -73,9 +72,7 @@ def counted(experiment_id: UUID, results: Row) -> Write:
 
 
 async def get(db: Scope, experiment_id: UUID) -> Row:
-    if (row := await db.one(f"SELECT {_COLUMNS} {_OURS} AND id = %(id)s", id=experiment_id)) is None:
-        raise NotFound("no such experiment")
-    return row
+    return await db.found("experiment", f"SELECT {_COLUMNS} {_OURS} AND id = %(id)s", id=experiment_id)
 
 
 async def running(db: Scope) -> list[Row]:

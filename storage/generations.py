@@ -4,7 +4,7 @@ from uuid import UUID, uuid4
 
 from psycopg.types.json import Json, Jsonb
 
-from domain.errors import Conflict, NotFound, Overloaded
+from domain.errors import Conflict, Overloaded
 from domain.generation import Brief, Kind
 from storage.database import Database, Row, Scope
 from storage.pages import Paging, page
@@ -60,7 +60,7 @@ async def retry(db: Scope, job_id: UUID) -> None:
 
 
 async def _make_room(tx: Scope, job_id: UUID) -> None:
-    await tx.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || 'generations', 0))")
+    await tx.hold("generations")
     others = f"SELECT FROM generations WHERE {_OWN} AND status = 'generating' AND id <> %(id)s"
     if len(await tx.all(others, id=job_id)) >= UNDER_WAY:
         raise Overloaded(f"{UNDER_WAY} generations are under way; wait for one to finish")
@@ -68,9 +68,7 @@ async def _make_room(tx: Scope, job_id: UUID) -> None:
 
 async def get(db: Scope, job_id: UUID, *, lock: bool = False) -> Row:
     select = f"SELECT {_SUMMARY}, brief, report, document, base FROM generations WHERE {_ONE}"
-    if (row := await db.one(select + " FOR UPDATE" * lock, id=job_id)) is None:
-        raise NotFound("no such generation")
-    return row
+    return await db.found("generation", select + " FOR UPDATE" * lock, id=job_id)
 
 
 async def listed(db: Scope, paging: Paging) -> Row:

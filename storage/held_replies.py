@@ -2,10 +2,9 @@
 
 from uuid import UUID, uuid4
 
-from domain.errors import NotFound
 from domain.outreach import Purpose
 from storage import contacts
-from storage.database import Row, Scope, Write
+from storage.database import Row, Scope, Write, matching
 from storage.outbox import THREAD, Outgoing
 from storage.pages import Paging, page
 
@@ -49,14 +48,11 @@ def decided(reply_id: UUID, sent_text: str | None, staff_id: UUID | None) -> Wri
 
 
 async def get(db: Scope, reply_id: UUID) -> Row:
-    if (row := await db.one(f"SELECT {_COLUMNS} FROM held_replies WHERE {_ONE}", id=reply_id)) is None:
-        raise NotFound("no such reply")
-    return row
+    return await db.found("reply", f"SELECT {_COLUMNS} FROM held_replies WHERE {_ONE}", id=reply_id)
 
 
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold thread_id and status."""
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
     select = f"""SELECT seq, {_COLUMNS}, {contacts.name_sql("held_replies.contact_id")} AS contact_name
-                 FROM held_replies WHERE tenant_id = %(tenant)s{conditions}"""
+                 FROM held_replies WHERE tenant_id = %(tenant)s{matching(wanted)}"""
     return await page(db, select, paging, **wanted)

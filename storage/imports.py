@@ -5,7 +5,6 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.imports import KEPT_PER_KIND, Change, Kind, Skipped, Status, Task
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
@@ -18,7 +17,7 @@ _SUMMARY = "id, kind, version, name, status, error, counts, created_at, finished
 
 async def hold_queue(tx: Scope, kind: Kind) -> list[Row]:
     """The unfinished imports of a kind. Until the transaction ends, nobody else adds to them."""
-    await tx.all("SELECT pg_advisory_xact_lock(hashtextextended(%(tenant)s::text || %(kind)s, 0))", kind=kind)
+    await tx.hold(kind)
     return await tx.all(f"SELECT id, version FROM imports WHERE {_OF_KIND} AND finished_at IS NULL", kind=kind)
 
 
@@ -76,9 +75,7 @@ async def take_first(tx: Scope, kind: Kind) -> Row | None:
 
 async def get(db: Scope, import_id: UUID, *, lock: bool = False) -> Row:
     select = f"SELECT {_SUMMARY}, sheets, outdated FROM imports WHERE {_ONE} {'FOR NO KEY UPDATE' if lock else ''}"
-    if (row := await db.one(select, id=import_id)) is None:
-        raise NotFound("no such import")
-    return row
+    return await db.found("import", select, id=import_id)
 
 
 async def listed(db: Scope, paging: Paging, kind: Kind | None) -> Row:

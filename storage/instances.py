@@ -7,10 +7,9 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.flow import Flow, InstanceStatus, LogEntry
 from storage.contacts import name_of
-from storage.database import Row, Scope, Write
+from storage.database import Row, Scope, Write, matching
 from storage.pages import Paging, page
 from storage.threads import NOT_A_TEST
 
@@ -65,8 +64,7 @@ def logged(
 
 
 async def get(db: Scope, instance_id: UUID) -> Row:
-    if (row := await db.one(f"{_SELECT} AND i.id = %(id)s", id=instance_id)) is None:
-        raise NotFound("no such instance")
+    row = await db.found("instance", f"{_SELECT} AND i.id = %(id)s", id=instance_id)
     del row["seq"]
     return row
 
@@ -80,7 +78,7 @@ async def held_by(db: Scope, thread_id: UUID, workflow_id: UUID) -> Row | None:
 
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold workflow_id, thread_id, contact_id and status."""
-    conditions = "".join(f" AND i.{column} = %({column})s" for column, value in wanted.items() if value)
+    conditions = matching(wanted, "i.")
     conditions += "" if wanted.get("thread_id") else f" AND {NOT_A_TEST}"
     conditions += "" if wanted.get("thread_id") else f" AND i.version <> {TRIAL}"
     return await page(db, _SELECT + conditions, paging, **wanted)

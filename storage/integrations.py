@@ -53,8 +53,7 @@ async def listed(db: Scope, model: type[Integration], paging: Paging) -> Row:
 
 
 async def remove(db: Scope, model: type[Integration], name: str) -> None:
-    if not await db.one(f"DELETE {_OF_KIND} AND name = %(name)s RETURNING name", kind=model.KIND, name=name):
-        raise NotFound(f"no such {model.KIND}")
+    await db.found(model.KIND, f"DELETE {_OF_KIND} AND name = %(name)s RETURNING name", kind=model.KIND, name=name)
 
 
 async def _named(db: Scope, column: str, model: type[Integration], names: Collection[str]) -> Row:

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from psycopg.errors import UniqueViolation
 
 from domain.access import Role, TenantRole
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from storage.database import Database, Row, Scope
 from storage.pages import Paging, page
 
@@ -79,5 +79,4 @@ async def listed(db: Scope, paging: Paging) -> Row:
 
 
 async def revoke(db: Scope, key_id: UUID) -> None:
-    if not await db.one(f"DELETE {_KEYS} AND id = %(id)s RETURNING id", id=key_id):
-        raise NotFound("no such key")
+    await db.found("key", f"DELETE {_KEYS} AND id = %(id)s RETURNING id", id=key_id)

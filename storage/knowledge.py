@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import Invalid, NotFound
+from domain.errors import Invalid
 from domain.knowledge import Entry
 from domain.tenants import TenantSettings
 from domain.values import repeated
@@ -49,8 +49,7 @@ def upserted(entries: Sequence[Row]) -> Write:
 async def remove(db: Scope, entry_id: UUID) -> None:
     async def work(tx: Scope) -> None:
         delete = "DELETE FROM knowledge_entries WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING id"
-        if not await tx.one(delete, id=entry_id):
-            raise NotFound("no such entry")
+        await tx.found("entry", delete, id=entry_id)
         await tx.write(CHANGED)
 
     await db.atomically(work)

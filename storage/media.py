@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from uuid import UUID
 
-from domain.errors import NotFound
 from domain.media import Attached
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
@@ -46,8 +45,7 @@ async def of_messages(db: Scope, thread_id: UUID, message_ids: Sequence[str]) ->
 
 async def get(db: Scope, thread_id: UUID, media_id: UUID) -> Attached:
     select = f"SELECT {', '.join(_FIELDS)} FROM message_media WHERE {_OF_THREAD} AND id = %(id)s"
-    if (row := await db.one(select, thread=thread_id, id=media_id)) is None:
-        raise NotFound("no such file")
+    row = await db.found("file", select, thread=thread_id, id=media_id)
     return Attached(**row)
 
 

@@ -7,7 +7,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from psycopg.types.json import Jsonb
 from pydantic import SecretStr
 
-from domain.errors import Conflict, Invalid, NotFound, Unavailable
+from domain.errors import Conflict, Invalid, Unavailable
 from domain.models import ModelSpec, Scene, SceneChains
 from storage.database import Database, Row, Write
 from storage.pages import Paging, page
@@ -40,8 +40,7 @@ async def remove(db: Database, name: str) -> None:
         for scene, chain in (await chains(tx)).items():
             if name in chain.every_name():
                 raise Conflict(f"the scene `{scene}` uses `{name}`; take it out of that chain first")
-        if not await tx.one("DELETE FROM models WHERE name = %(name)s RETURNING name", name=name):
-            raise NotFound("no such model")
+        await tx.found("model", "DELETE FROM models WHERE name = %(name)s RETURNING name", name=name)
 
     await db.atomically(work)
 

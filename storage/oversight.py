@@ -3,7 +3,7 @@
 from typing import Literal
 from uuid import UUID
 
-from storage.database import Database, Row
+from storage.database import Database, Row, matching
 from storage.instances import TRIAL
 from storage.pages import Paging, page
 
@@ -43,7 +43,6 @@ async def jobs(db: Database, paging: Paging, kind: JobKind, **wanted: UUID | str
 
 
 async def _listed(db: Database, select: str, paging: Paging, wanted: Row) -> Row:
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
     named = f"""SELECT *, (SELECT name FROM tenants WHERE id = found.tenant_id) AS tenant
-                FROM ({select}) found WHERE true{conditions}"""
+                FROM ({select}) found WHERE true{matching(wanted)}"""
     return await page(db, named, paging, **wanted)

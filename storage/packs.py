@@ -7,12 +7,6 @@ from storage.database import Row, Scope, Write
 from storage.words import RULES, WORDS
 
 
-async def take_turn(tx: Scope) -> Row:
-    """The tenant, locked as by any change to its configuration or knowledge."""
-    (tenant,) = await tx.all("SELECT * FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
-    return tenant
-
-
 async def installed(db: Scope) -> list[Row]:
     """Oldest first."""
     select = "SELECT pack, workflow_id, version, offer FROM installed_packs WHERE tenant_id = %(tenant)s"

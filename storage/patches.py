@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 
 from psycopg.types.json import Json, Jsonb
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.learning import OPEN
-from storage.database import Row, Scope
+from storage.database import Row, Scope, assigned, matching
 from storage.pages import Paging, page
 
 _SELECT = "SELECT * FROM patches WHERE tenant_id = %(tenant)s"
@@ -39,15 +39,13 @@ async def add(
 
 
 async def get(db: Scope, patch_id: UUID) -> Row:
-    if (row := await db.one(f"{_SELECT} AND id = %(id)s", id=patch_id)) is None:
-        raise NotFound("no such patch")
-    return row
+    return await db.found("patch", f"{_SELECT} AND id = %(id)s", id=patch_id)
 
 
 async def change(db: Scope, patch: Row, **columns: Any) -> Row:
     """Only if its status is still what it was when it was read."""
     row = await db.one(
-        f"""UPDATE patches SET {", ".join(f"{name} = %({name})s" for name in columns)}
+        f"""UPDATE patches SET {assigned(columns)}
             WHERE tenant_id = %(tenant)s AND id = %(id)s AND status = %(was)s RETURNING *""",
         id=patch["id"],
         was=patch["status"],
@@ -69,5 +67,4 @@ async def latest(db: Scope, target: str, limit: int = 10) -> list[Row]:
 
 async def listed(db: Scope, paging: Paging, **wanted: str | None) -> Row:
     """`wanted` can hold status, kind, target and source."""
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
-    return await page(db, _SELECT + conditions, paging, **wanted)
+    return await page(db, _SELECT + matching(wanted), paging, **wanted)

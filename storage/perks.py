@@ -6,7 +6,6 @@ from datetime import date, datetime
 from psycopg.types.json import Jsonb
 
 from domain.catalogue import require_distinct
-from domain.errors import NotFound
 from domain.haggling import Bargain
 from domain.perks import MODELS, Perk, PerkKind, Refusal
 from domain.quotes import Wallet
@@ -36,8 +35,7 @@ async def listed(db: Scope, kind: PerkKind, paging: Paging) -> Row:
 
 
 async def remove(db: Scope, kind: PerkKind, code: str) -> None:
-    if not await db.one(f"DELETE FROM {_PERK} RETURNING code", kind=kind, code=code):
-        raise NotFound(f"no such {kind}")
+    await db.found(kind, f"DELETE FROM {_PERK} RETURNING code", kind=kind, code=code)
 
 
 async def check(db: Scope, kind: PerkKind, code: str, contact_id: str, today: date) -> Perk | Refusal:

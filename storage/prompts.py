@@ -1,6 +1,5 @@
 """Edits to the prompt catalogue, with their history. A `Scope` edits for its tenant, the platform for an industry."""
 
-from domain.errors import NotFound
 from domain.text import Language
 from storage.database import Database, Row, Scope
 from storage.pages import Paging, page
@@ -65,7 +64,7 @@ async def versions(db: Database, key: str, language: Language, industry: str, pa
 
 async def text_of(db: Database, key: str, language: Language, industry: str, version: int) -> str | None:
     select = f"SELECT text FROM prompt_versions WHERE {_ENTRY} AND version = %(version)s"
-    row = await db.one(select, tenant=None, industry=industry, key=key, language=language, version=version)
-    if row is None:
-        raise NotFound("no such version of this prompt")
+    row = await db.found(
+        "version of this prompt", select, tenant=None, industry=industry, key=key, language=language, version=version
+    )
     return row["text"]  # type: ignore[no-any-return]

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from storage import scopes
-from storage.database import Row, Scope
+from storage.database import Row, Scope, matching
 from storage.pages import Paging, page
 from storage.tickets import HANDLING
 
@@ -49,9 +49,9 @@ def last_message(table: str, thread: str, condition: str = "true") -> str:
 
 async def waiting(db: Scope, paging: Paging, view: View, me: UUID | None, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold kind and assignee_id."""
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
     select = f"""SELECT {_PLACE} AS seq, id, thread_id, contact_id, kind, urgent, reason, summary, {HANDLING},
-                     {last_message("tickets", "thread_id")} AS last_message {_OPEN} AND {_VIEWS[view]}{conditions}"""
+                     {last_message("tickets", "thread_id")} AS last_message
+                 {_OPEN} AND {_VIEWS[view]}{matching(wanted)}"""
     return await page(db, select, paging, me=me, **wanted)
 
 

@@ -34,9 +34,7 @@ async def of_run(db: Scope, thread_id: UUID, run_id: UUID) -> Row:
 
 async def of_turn(db: Scope, thread_id: UUID, turn: int) -> Row:
     sql = f"SELECT NULL AS session, {_around('%(turn)s')} FROM threads t WHERE {_THREAD}"
-    if (row := await db.one(sql, thread=thread_id, turn=turn)) is None:
-        raise NotFound("no such thread")
-    return row
+    return await db.found("thread", sql, thread=thread_id, turn=turn)
 
 
 async def last_settled(db: Scope, thread_id: UUID) -> int:

@@ -9,7 +9,6 @@ from uuid import UUID, uuid4
 from psycopg.types.json import Jsonb
 
 from domain.access import Caller
-from domain.errors import NotFound
 from domain.flow import Trigger
 from domain.messages import Message
 from domain.state import Session
@@ -176,16 +175,14 @@ async def before_accepting(tx: Scope, thread_id: UUID, message_ids: list[str]) -
 
 async def get(db: Scope, caller: Caller, thread_id: UUID, run_id: UUID) -> Row:
     """A run of the thread, or of one of its forks."""
-    row = await db.one(
+    return await db.found(
+        "run",
         f"""SELECT {_COLUMNS} FROM {_JOINED}
             WHERE {threads.visible(caller)} AND {threads.IN_FAMILY} AND r.id = %(id)s AND r.status <> 'update'""",
         thread=thread_id,
         id=run_id,
         key=caller.key_id,
     )
-    if row is None:
-        raise NotFound("no such run")
-    return row
 
 
 async def listed(db: Scope, thread_id: UUID, status: str | None, limit: int, offset: int) -> list[Row]:

@@ -8,11 +8,11 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.orders import order_key
 from domain.quotes import Item, Quote
 from storage import threads
-from storage.database import Database, Row, Scope, Write
+from storage.database import Database, Row, Scope, Write, assigned
 
 GRACE_MINUTES = 10
 
@@ -98,9 +98,7 @@ def same(orders: Sequence[Row], basket: Sequence[Item]) -> Row | None:
 
 async def lock(tx: Scope, order_no: str) -> Row:
     """Lock the order's thread and then the order, which is the sequence in which a turn takes its locks."""
-    order = await tx.one(f"SELECT thread_id, basket FROM orders WHERE {_ORDER}", order=order_no)
-    if order is None:
-        raise NotFound("no such order")
+    order = await tx.found("order", f"SELECT thread_id, basket FROM orders WHERE {_ORDER}", order=order_no)
     if order["basket"] is None:
         raise Conflict("this order was imported; change it by importing it again")
     if order["thread_id"]:
@@ -111,8 +109,7 @@ async def lock(tx: Scope, order_no: str) -> Row:
 
 def changed(order_no: str, **columns: Any) -> Write:
     values = {name: Jsonb(value) if isinstance(value, dict) else value for name, value in columns.items()}
-    assignments = ", ".join(f"{name} = %({name})s" for name in values)
-    return Write(f"UPDATE orders SET {assignments} WHERE {_ORDER}", {"order": order_no, **values})
+    return Write(f"UPDATE orders SET {assigned(values)} WHERE {_ORDER}", {"order": order_no, **values})
 
 
 async def overdue(db: Database, now: datetime, limit: int) -> list[Row]:

@@ -6,8 +6,9 @@ from uuid import UUID, uuid4
 from psycopg.errors import UniqueViolation
 from psycopg.types.json import Json
 
-from domain.errors import Conflict, Invalid, NotFound
+from domain.errors import Conflict, Invalid
 from domain.scenarios import PER_TENANT, Scenario
+from storage import tenants
 from storage.database import Row, Scope
 from storage.pages import Paging, page
 
@@ -21,7 +22,7 @@ async def save(db: Scope, scenarios: Sequence[Scenario], *, replace: bool, conta
     otherwise = "UPDATE SET document = excluded.document, updated_at = now()" if replace else "NOTHING"
 
     async def work(tx: Scope) -> list[Row]:
-        await tx.all("SELECT FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
+        await tenants.lock(tx)
         rows = []
         for scenario in scenarios:
             rows += await tx.all(
@@ -47,22 +48,22 @@ async def add(db: Scope, scenario: Scenario, contact_id: str | None = None) -> R
 
 async def change(db: Scope, scenario_id: UUID, scenario: Scenario) -> Row:
     try:
-        row = await db.one(
+        return await db.found(
+            "scenario",
             f"""UPDATE scenarios SET assistant = %(assistant)s, name = %(name)s, document = %(document)s,
                 updated_at = now() WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING {_COLUMNS}""",
             **_values(scenario_id, scenario),
         )
     except UniqueViolation:
         raise _taken(scenario) from None
-    return _found(row)
 
 
 async def get(db: Scope, scenario_id: UUID) -> Row:
-    return _found(await db.one(f"SELECT {_COLUMNS} FROM {_OWN} AND id = %(id)s", id=scenario_id))
+    return await db.found("scenario", f"SELECT {_COLUMNS} FROM {_OWN} AND id = %(id)s", id=scenario_id)
 
 
 async def remove(db: Scope, scenario_id: UUID) -> None:
-    _found(await db.one(f"DELETE FROM {_OWN} AND id = %(id)s RETURNING id", id=scenario_id))
+    await db.found("scenario", f"DELETE FROM {_OWN} AND id = %(id)s RETURNING id", id=scenario_id)
 
 
 async def listed(db: Scope, paging: Paging, assistant: str | None) -> Row:
@@ -97,12 +98,6 @@ def _values(scenario_id: UUID, scenario: Scenario) -> Row:
         "name": scenario.name,
         "document": Json(scenario.document()),
     }
-
-
-def _found(row: Row | None) -> Row:
-    if row is None:
-        raise NotFound("no such scenario")
-    return row
 
 
 def _taken(scenario: Scenario) -> Conflict:

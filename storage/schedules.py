@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 from psycopg.errors import ForeignKeyViolation
 
 from domain.audiences import SCHEDULES_PER_TENANT, Schedule, next_firing
-from domain.errors import Invalid, NotFound
+from domain.errors import Invalid
 from domain.tenants import TenantSettings
 from storage import tenants
 from storage.database import Database, Row, Scope, Write
@@ -48,8 +48,7 @@ async def listed(db: Scope, paging: Paging) -> Row:
 
 
 async def remove(db: Scope, schedule_id: UUID) -> None:
-    if await db.one(f"DELETE FROM schedules WHERE {_ONE} RETURNING id", id=schedule_id) is None:
-        raise NotFound("no such schedule")
+    await db.found("schedule", f"DELETE FROM schedules WHERE {_ONE} RETURNING id", id=schedule_id)
 
 
 async def take(tx: Database, now: datetime) -> Row | None:

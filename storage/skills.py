@@ -65,9 +65,7 @@ async def shared_with(db: Scope, paging: Paging) -> Row:
 
 
 async def shared(db: Scope, shared_id: UUID) -> Row:
-    if (row := await db.one(f"{_VISIBLE} AND s.id = %(id)s", id=shared_id)) is None:
-        raise NotFound("no such shared skill")
-    return row
+    return await db.found("shared skill", f"{_VISIBLE} AND s.id = %(id)s", id=shared_id)
 
 
 async def offers(db: Database, paging: Paging, status: SharedStatus) -> Row:

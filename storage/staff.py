@@ -9,8 +9,8 @@ from psycopg.errors import ForeignKeyViolation, UniqueViolation
 from psycopg.types.json import Jsonb
 
 from domain.areas import Adjustable, Levels
-from domain.errors import Conflict, Invalid, NotFound
-from storage.database import Database, Row, Scope, Write
+from domain.errors import Conflict, Invalid
+from storage.database import Database, Row, Scope, Write, assigned
 from storage.pages import Paging, page
 
 _COLUMNS = "id, username, name, role, group_id, data_scope, wecom_id, disabled, available, created_at"
@@ -56,15 +56,15 @@ async def create(db: Database, fields: Mapping[str, Any]) -> Row:
 
 
 async def change(db: Database, staff_id: UUID, fields: Mapping[str, Any]) -> None:
-    assignments = ", ".join(f"{name} = %({name})s" for name in fields) or "id = id"
+    assignments = assigned(fields) or "id = id"
     with _explained("username"):
         await db.all(f"UPDATE staff SET {assignments} WHERE {belongs(db)} AND id = %(id)s", id=staff_id, **fields)
 
 
 async def get(db: Database, staff_id: UUID) -> Row:
-    if (row := await db.one(f"SELECT {_COLUMNS} FROM staff WHERE {belongs(db)} AND id = %(id)s", id=staff_id)) is None:
-        raise NotFound("no such member of staff")
-    return row
+    return await db.found(
+        "member of staff", f"SELECT {_COLUMNS} FROM staff WHERE {belongs(db)} AND id = %(id)s", id=staff_id
+    )
 
 
 async def hold_active(tx: Scope, staff_id: UUID | None) -> None:
@@ -159,15 +159,12 @@ async def add_group(db: Scope, name: str) -> Row:
 async def rename_group(db: Scope, group_id: UUID, name: str) -> Row:
     sql = "UPDATE staff_groups SET name = %(name)s WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING id, name"
     with _explained("name"):
-        if (row := await db.one(sql, id=group_id, name=name)) is None:
-            raise NotFound("no such group")
-    return row
+        return await db.found("group", sql, id=group_id, name=name)
 
 
 async def remove_group(db: Scope, group_id: UUID) -> None:
     sql = "DELETE FROM staff_groups WHERE tenant_id = %(tenant)s AND id = %(id)s RETURNING id"
-    if not await db.one(sql, id=group_id):
-        raise NotFound("no such group")
+    await db.found("group", sql, id=group_id)
 
 
 async def groups(db: Scope, paging: Paging) -> Row:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from storage import scopes
 from storage.contacts import name_of
-from storage.database import Row, Scope, Write
+from storage.database import Row, Scope, Write, matching
 from storage.pages import Paging, page, page_of
 
 
@@ -38,8 +38,7 @@ def answered(answer: Answer) -> Write:
 
 
 def _matching(wanted: Row) -> str:
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
-    return f"FROM survey_answers WHERE tenant_id = %(tenant)s{conditions}"
+    return f"FROM survey_answers WHERE tenant_id = %(tenant)s{matching(wanted)}"
 
 
 async def listed(db: Scope, paging: Paging, wanted: Row) -> Row:

@@ -4,7 +4,6 @@ from typing import Any
 
 from psycopg.types.json import Json
 
-from domain.errors import NotFound
 from storage.database import Database, Row
 from storage.pages import Paging, page
 
@@ -25,10 +24,9 @@ async def save(db: Database, slug: str, industry: str | None, document: dict[str
 
 
 async def get(db: Database, slug: str) -> Row:
-    row = await db.one(f"SELECT {_COLUMNS}, document FROM workflow_templates WHERE slug = %(slug)s", slug=slug)
-    if row is None:
-        raise NotFound("no such template")
-    return row
+    return await db.found(
+        "template", f"SELECT {_COLUMNS}, document FROM workflow_templates WHERE slug = %(slug)s", slug=slug
+    )
 
 
 async def listed(db: Database, paging: Paging, industry: str | None) -> Row:
@@ -37,5 +35,4 @@ async def listed(db: Database, paging: Paging, industry: str | None) -> Row:
 
 
 async def remove(db: Database, slug: str) -> None:
-    if not await db.one("DELETE FROM workflow_templates WHERE slug = %(slug)s RETURNING slug", slug=slug):
-        raise NotFound("no such template")
+    await db.found("template", "DELETE FROM workflow_templates WHERE slug = %(slug)s RETURNING slug", slug=slug)

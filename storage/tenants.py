@@ -5,7 +5,7 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from domain.tenants import TenantLimits
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
@@ -34,10 +34,12 @@ async def id_of(db: Database, slug: str) -> UUID | None:
 
 
 async def get(db: Scope) -> Row:
-    row = await db.one("SELECT * FROM tenants WHERE id = %(tenant)s")
-    if row is None:
-        raise NotFound("no such tenant")
-    return row
+    return await db.found("tenant", "SELECT * FROM tenants WHERE id = %(tenant)s")
+
+
+async def lock(tx: Scope) -> Row:
+    """Every change of configuration or knowledge updates the tenant's row, so holding it keeps the others waiting."""
+    return await tx.found("tenant", "SELECT * FROM tenants WHERE id = %(tenant)s FOR NO KEY UPDATE")
 
 
 async def listed(db: Database, paging: Paging, words: str) -> Row:
@@ -46,14 +48,12 @@ async def listed(db: Database, paging: Paging, words: str) -> Row:
 
 
 async def set_limits(db: Scope, limits: TenantLimits) -> Row:
-    row = await db.one(
+    return await db.found(
+        "tenant",
         f"""UPDATE tenants SET limits = %(limits)s, config_version = config_version + 1
             WHERE id = %(tenant)s RETURNING {_COLUMNS}""",
         limits=Jsonb(limits.model_dump()),
     )
-    if row is None:
-        raise NotFound("no such tenant")
-    return row
 
 
 async def change_settings(db: Scope, changes: dict[str, Any]) -> None:

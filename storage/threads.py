@@ -9,7 +9,6 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 
 from domain.access import Caller
-from domain.errors import NotFound
 from storage import scopes
 from storage.database import Database, Row, Scope, Write
 from storage.transcript import window_sql
@@ -55,9 +54,7 @@ def visible(caller: Caller) -> str:
 
 async def _one(db: Scope, caller: Caller, thread_id: UUID, columns: str, locking: str = "") -> Row:
     sql = f"SELECT {columns} FROM threads t WHERE {visible(caller)} AND t.id = %(id)s {locking}"
-    if (row := await db.one(sql, id=thread_id, key=caller.key_id)) is None:
-        raise NotFound("no such thread")
-    return row
+    return await db.found("thread", sql, id=thread_id, key=caller.key_id)
 
 
 async def create(db: Scope, caller: Caller, thread_id: UUID, metadata: dict[str, Any]) -> bool:

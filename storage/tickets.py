@@ -4,10 +4,9 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.messages import WINDOW
 from domain.tickets import Pack
-from storage.database import Database, Row, Scope, Write
+from storage.database import Database, Row, Scope, Write, matching
 from storage.pages import Paging, page
 from storage.staff import name_sql
 
@@ -119,16 +118,14 @@ def detached(thread_id: UUID) -> Write:
 
 
 async def get(db: Scope, ticket_id: str) -> Row:
-    row = await db.one(f"SELECT {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s AND id = %(id)s", id=ticket_id)
-    if row is None:
-        raise NotFound("no such ticket")
-    return row
+    return await db.found(
+        "ticket", f"SELECT {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s AND id = %(id)s", id=ticket_id
+    )
 
 
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold thread_id, contact_id, assignee_id, kind and status."""
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
-    select = f"SELECT seq, {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s{conditions}"
+    select = f"SELECT seq, {_COLUMNS} FROM tickets WHERE tenant_id = %(tenant)s{matching(wanted)}"
     return await page(db, select, paging, **wanted)
 
 

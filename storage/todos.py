@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from domain.errors import NotFound
 from storage import contacts
-from storage.database import Row, Scope, Write
+from storage.database import Row, Scope, Write, assigned, matching
 from storage.pages import Paging, page
 from storage.staff import name_sql
 
@@ -44,22 +43,20 @@ def added(todo: Todo, *, only_if: str = "true") -> Write:
 
 
 def changed(todo_id: UUID, fields: Row) -> Write:
-    assignments = ", ".join(f"{name} = %({name})s" for name in fields) or "id = id"
+    assignments = assigned(fields) or "id = id"
     return Write(
         f"UPDATE todos SET {assignments} WHERE tenant_id = %(tenant)s AND id = %(id)s", fields | {"id": todo_id}
     )
 
 
 async def get(db: Scope, todo_id: UUID) -> Row:
-    row = await db.one(f"SELECT {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s AND id = %(id)s", id=todo_id)
-    if row is None:
-        raise NotFound("no such to-do")
-    return row
+    return await db.found(
+        "to-do", f"SELECT {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s AND id = %(id)s", id=todo_id
+    )
 
 
 async def listed(db: Scope, paging: Paging, **wanted: UUID | str | None) -> Row:
     """`wanted` can hold status, owner_id, contact_id and thread_id."""
-    conditions = "".join(f" AND {column} = %({column})s" for column, value in wanted.items() if value)
     return await page(
-        db, f"SELECT seq, {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s{conditions}", paging, **wanted
+        db, f"SELECT seq, {_COLUMNS} FROM todos WHERE tenant_id = %(tenant)s{matching(wanted)}", paging, **wanted
     )

@@ -5,9 +5,8 @@ from typing import Any, Literal
 
 from psycopg.types.json import Jsonb
 
-from domain.errors import NotFound
 from domain.ledger import Ledger
-from storage.database import Database, Row, Scope, Write
+from storage.database import Database, Row, Scope, Write, assigned
 
 Table = Literal["trades", "refunds"]
 
@@ -25,9 +24,7 @@ async def add(tx: Scope, table: Table, **columns: Any) -> Row:
 
 
 async def get(db: Scope, table: Table, id: str) -> Row:
-    if (row := await db.one(f"SELECT * FROM {table} WHERE {_ONE}", id=id)) is None:
-        raise NotFound(f"no such {table.removesuffix('s')}")
-    return row
+    return await db.found(table.removesuffix("s"), f"SELECT * FROM {table} WHERE {_ONE}", id=id)
 
 
 async def of_order(db: Scope, table: Table, order_no: str) -> list[Row]:
@@ -40,8 +37,7 @@ async def ledger(db: Scope, order: Row) -> Ledger:
 
 
 def changed(table: Table, id: str, **columns: Any) -> Write:
-    assignments = ", ".join(f"{name} = %({name})s" for name in columns)
-    return Write(f"UPDATE {table} SET {assignments} WHERE {_ONE}", {"id": id, **columns})
+    return Write(f"UPDATE {table} SET {assigned(columns)} WHERE {_ONE}", {"id": id, **columns})
 
 
 def ended(trade_id: str, status: str, **columns: Any) -> Write:

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from domain.errors import NotFound
 from storage.database import Row, Scope
 from storage.pages import Paging, page
 
@@ -30,6 +29,4 @@ async def messages(db: Scope, paging: Paging, channel_id: UUID, party: str) -> R
 
 async def picture(db: Scope, channel_id: UUID, party: str, message_id: str) -> Row:
     select = f"SELECT mime, data FROM message_media WHERE {_THREAD} AND message_id = %(id)s AND data IS NOT NULL"
-    if (row := await db.one(select, channel=channel_id, party=party, id=message_id)) is None:
-        raise NotFound("no such picture")
-    return row
+    return await db.found("picture", select, channel=channel_id, party=party, id=message_id)

@@ -14,7 +14,7 @@ from server.api.knowledge import changed
 from server.auth import Manager
 from server.paging import Page
 from server.wire import router
-from storage import entries, proposals
+from storage import entries, proposals, tenants
 from storage.database import Row, Scope
 
 routes = router("/api/knowledge/proposals", tag="knowledge")
@@ -47,7 +47,7 @@ async def approve_proposal(proposal_id: UUID, body: ProposalApproval, member: Ma
     """Answers with the entry. A second decision, or another entry's title, is a 409."""
 
     async def work(tx: Scope) -> Row:
-        await entries.lock(tx)
+        await tenants.lock(tx)
         proposal = await proposals.decide(tx, proposal_id, "approved")
         existing = await entries.get(tx, body.entry_id) if body.entry_id else None
         return await entries.put(tx, body.entry_id, _entry(proposal, body, existing))

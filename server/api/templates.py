@@ -16,7 +16,7 @@ from server.api.workflows import DOCUMENT_BODY
 from server.auth import Manager, Platform, PlatformOrManager
 from server.paging import Page
 from server.wire import router
-from storage import drafts, packs, templates, workflows
+from storage import drafts, templates, tenants, workflows
 from storage.database import Row, Scope
 
 routes = router("/api/workflow-templates", tag="workflows")
@@ -66,7 +66,7 @@ async def start_draft(slug: Slug, body: NewDraft, member: Manager) -> Row:
     document = (await templates.get(member.engine.services.db, slug))["document"] | {"slug": own}
 
     async def save(tx: Scope) -> Row:
-        await packs.take_turn(tx)
+        await tenants.lock(tx)
         is_taken = bool(await workflows.documents(tx, [own]))
         with suppress(NotFound):
             is_taken = is_taken or bool(await drafts.get(tx, own))

@@ -113,7 +113,6 @@ class Channel(ABC, Generic[C]):
     idempotent: bool = False
     """Whether the platform drops a repeat, so that a part whose result is unknown can be sent again."""
     sends_media: ClassVar[bool] = False
-    keeps_tags: ClassVar[bool] = False
     shows_transcript: ClassVar[bool] = False
     """The customer reads their own thread, so it can carry no other thread's message."""
     poll_seconds: ClassVar[int | None] = None

@@ -1,12 +1,11 @@
 """Conditions on a workflow's edges and nodes."""
 
 from collections.abc import Callable, Mapping
-from datetime import date
 from functools import lru_cache
 from typing import Any, Literal, Self
 
 import re2
-from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, JsonValue, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, JsonValue, model_validator
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
@@ -99,14 +98,6 @@ class Condition(BaseModel):
         described = handler(schema)
         handler.resolve_ref_schema(described)["type"] = ["object", "string", "boolean"]
         return described
-
-    @field_validator("value", mode="before")
-    @classmethod
-    def _dates_as_text(cls, value: Any) -> Any:
-        """YAML reads an unquoted 2027-05-01 as a date."""
-        if isinstance(value, list | tuple):
-            return [item.isoformat() if isinstance(item, date) else item for item in value]
-        return value.isoformat() if isinstance(value, date) else value
 
     @model_validator(mode="after")
     def _is_one_form(self) -> Self:

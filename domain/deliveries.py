@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 from urllib.parse import unquote
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from domain.channels import Media, Party, Trouble, media_kind
 from domain.outreach import OutreachPolicy, Purpose
@@ -72,7 +71,7 @@ class Delivery:
 
     def quiet_until(self, settings: TenantSettings, now: datetime) -> datetime | None:
         """Marketing that an outage has held up must not arrive at night."""
-        local = now.astimezone(ZoneInfo(settings.timezone))
+        local = now.astimezone(settings.zone)
         is_held = self.purpose != "service" and not (self.part or self.doubtful) and settings.outreach.is_quiet(local)
         return next_at(local, settings.outreach.quiet_until) if is_held else None
 

@@ -1,4 +1,4 @@
-"""Orders, and finding their numbers in what a customer types."""
+"""An order, as a business gives it to us."""
 
 from decimal import Decimal
 from typing import Annotated, Literal

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -35,6 +36,10 @@ class TenantSettings(BaseModel):
         Decimal(0), ge=0, le=100, decimal_places=2, description="The most that haggling can take off an order."
     )
     rules: dict[RuleList, ListEdit] = Field({}, description="Changes to the hard rules' phrase lists.")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
 
 
 class TenantLimits(BaseModel):

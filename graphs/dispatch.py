@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from functools import partial
-from zoneinfo import ZoneInfo
 
 from domain.notices import NoticeEvent
 from domain.tenants import TenantSettings
@@ -16,7 +15,7 @@ PER_TENANT = 100
 async def dispatch_tickets(services: Services) -> None:
     for found in await dispatch.needing_attention(services.db, services.clock(), PER_TENANT):
         tenant = await services.snapshot(found["tenant_id"], found["config_version"])
-        now = services.clock().astimezone(ZoneInfo(tenant.settings.timezone))
+        now = services.clock().astimezone(tenant.settings.zone)
         await services.db.scope(tenant.id).atomically(partial(_dispatch, found["id"], tenant.settings, now))
 
 

@@ -5,7 +5,6 @@ from datetime import date
 from itertools import takewhile
 from typing import Annotated, Any, cast
 from uuid import UUID, uuid4
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
@@ -65,7 +64,7 @@ async def edit(services: Services, tenant: Snapshot, tx: Scope, caller: Caller, 
     workflow_id = tenant.assistant(head.metadata["assistant_id"] if head else str(named)).id
     instance = await instances.held_by(tx, thread_id, workflow_id)
     published = await services.running_on(tenant, tx, thread_id, workflow_id, instance["version"] if instance else None)
-    today = services.clock().astimezone(ZoneInfo(tenant.settings.timezone)).date()
+    today = services.clock().astimezone(tenant.settings.zone).date()
     workflow, messages = compiled(published).plan.workflow, [message.stored() for message in change.messages]
     new = await _record(tx, thread, messages)
     if head and head.paused and not new:

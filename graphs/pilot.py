@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from domain.access import Caller
 from domain.errors import Conflict
@@ -19,7 +18,7 @@ async def decide(
 ) -> Row:
     """The first decision counts. The same one again changes nothing."""
     db = engine.services.db.scope(tenant.id)
-    now = engine.services.clock().astimezone(ZoneInfo(tenant.settings.timezone))
+    now = engine.services.clock().astimezone(tenant.settings.zone)
     thread_id = (await held_replies.get(db, reply_id))["thread_id"]
 
     async def work(tx: Scope) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from datetime import timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import orjson
 
@@ -42,7 +41,7 @@ async def _remember(services: Services, taken: Row) -> None:
         return
     policy, now = tenant.settings.memory, services.clock()
     again_at = now + timedelta(seconds=0 if unread["is_behind"] else max(1, policy.pause_seconds))
-    hour = taken["heard_at"].astimezone(ZoneInfo(tenant.settings.timezone)).hour
+    hour = taken["heard_at"].astimezone(tenant.settings.zone).hour
     texts = [line["text"] for line in unread["said"] if line["from"] == "customer"]
     changes = _goals_given(unread["goals_before"], unread["goals"]) | found.facts
 
@@ -65,7 +64,7 @@ async def _digest(services: Services, tenant: Snapshot, taken: Row, unread: Row)
     if not (chain and policy.enabled) or all(line["from"] == "assistant" for line in unread["said"]):
         return unchanged
     known = facts.current(unread["facts"], services.clock(), policy.half_life_days)
-    today = taken["heard_at"].astimezone(ZoneInfo(tenant.settings.timezone)).date()
+    today = taken["heard_at"].astimezone(tenant.settings.zone).date()
     used: list[Usage] = []
     try:
         return await digest(

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
-
-import yaml
 
 from domain.numerals import value_of
 from domain.text import fold
+from guards.phrases import load_data
 
 FigureKind = Literal["price", "discount", "number", "link", "period"]
 
@@ -53,7 +51,7 @@ def plain(text: str) -> str:
 
 @cache
 def table() -> Any:
-    data = yaml.safe_load(Path(__file__).with_name("claims.yaml").read_text("utf-8"))
+    data = load_data("claims.yaml")
     data["signs"] = {sign: currency for currency, signs in data["currencies"].items() for sign in signs.split()}
     data["words"]["sign"] = [re.escape(sign) for sign in data["signs"]]
     return data

@@ -8,13 +8,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import NamedTuple
-
-import yaml
 
 from domain.state import Act
 from guards.figures import pattern, periods_in, plain
+from guards.phrases import load_data
 
 # Of a clause's pairs of words or characters, the share that a source must have for the clause to be its rewording.
 GENERAL, PARTICULAR = 0.3, 0.5
@@ -32,7 +30,7 @@ class Subject(NamedTuple):
 
 @cache
 def _table() -> tuple[list[Subject], re.Pattern[str]]:
-    data = yaml.safe_load(Path(__file__).with_name("subjects.yaml").read_text("utf-8"))
+    data = load_data("subjects.yaml")
 
     def either(*lists: list[str]) -> re.Pattern[str]:
         return re.compile("|".join(chain(*lists)) or "(?!)")

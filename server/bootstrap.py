@@ -1,14 +1,13 @@
 """Installing an industry pack. It adds what is missing, and replaces only what it wrote itself."""
 
 import asyncio
-import csv
-import io
 from collections.abc import Collection, Sequence
 from itertools import chain, count
 from typing import Any, Literal
 
 from domain.errors import Invalid
 from domain.packs import Form, Pack
+from domain.sheets import as_csv
 from domain.tenants import TenantSettings
 from domain.text import Language
 from domain.words import REPLACED
@@ -113,7 +112,6 @@ async def questions(db: Scope, language: Language) -> list[dict[str, Any]]:
 
 
 def sheet_of(asked: Sequence[dict[str, Any]], language: Language) -> bytes:
-    """The unanswered ones, as a table to fill in and import. Excel needs the byte order mark."""
+    """The unanswered ones, as a table to fill in and import."""
     rows = ([each["question"], "", "\n".join(each["similar"])] for each in asked if not each["answered"])
-    csv.writer(text := io.StringIO()).writerows([packs.faq_columns(language), *rows])
-    return text.getvalue().encode("utf-8-sig")
+    return as_csv([packs.faq_columns(language), *rows])

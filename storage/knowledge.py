@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from psycopg.types.json import Jsonb
 
@@ -26,7 +25,7 @@ CHANGED = Write(
 async def save(db: Scope, entries: Sequence[Entry]) -> None:
     if twice := repeated(entry.title for entry in entries):
         raise Invalid(f"two entries have the title `{twice[0]}`; merge them or retitle one")
-    zone = ZoneInfo(TenantSettings(**(await tenants.get(db))["settings"]).timezone)
+    zone = TenantSettings(**(await tenants.get(db))["settings"]).zone
     await db.write(upserted([entry.model_dump() | {"expires_at": entry.ends(zone)} for entry in entries]), CHANGED)
 
 

@@ -129,7 +129,7 @@ def codes_in(text: str) -> set[str]:
 
 @cache
 def _question_words() -> tuple[re.Pattern[str], dict[str, str]]:
-    lists = yaml.safe_load(Path(__file__).with_name("lexical.yaml").read_text("utf-8"))
+    lists = yaml.load(Path(__file__).with_name("lexical.yaml").read_bytes(), yaml.CSafeLoader)
     roles = {word: role for role, words in (lists.pop("asking") | lists).items() for word in words.split(", ")}
     longest_first = sorted(roles, key=len, reverse=True)
     english = "|".join(word for word in longest_first if word.isascii())

@@ -30,8 +30,6 @@ class WecomConfig(CorpConfig):
 
 
 class Wecom(Corp[WecomConfig]):
-    keeps_tags = True
-
     def _events(self, xml: Mapping[str, str]) -> Sequence[Event]:
         if xml["MsgType"] != "event":
             return [xml_message(xml)]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
+from domain.money import CENT
 from domain.rules import Phrase
 from domain.values import plain_number
 
@@ -17,7 +18,6 @@ Label = Annotated[Phrase, BeforeValidator(lambda label: str(label) if type(label
 
 _HUGE = 10**12
 _NATURAL_RANGE = {"party": (1, 999), "integer": (0, _HUGE), "money": (0, _HUGE)}
-_CENT = Decimal("0.01")
 
 
 class Refused(NamedTuple):
@@ -73,7 +73,7 @@ class GoalSpec(BaseModel):
         if not low <= value <= high or abs(value) > _HUGE:
             return Refused("range")
         if self.type == "money":
-            return plain_number(value.quantize(_CENT, ROUND_HALF_UP))
+            return plain_number(value.quantize(CENT, ROUND_HALF_UP))
         return int(value) if value == int(value) else Refused("invalid")
 
     def _range(self) -> tuple[int | Decimal, int | Decimal]:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from math import ceil
 from typing import get_args
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from domain import limits
 from domain.access import Caller
@@ -56,7 +55,7 @@ async def scenario_from(db: Scope, caller: Caller, tenant: Snapshot, thread_id: 
         "orders": [{"order_no": number, "status": order["status"]} for number, order in numbered.items()],
         "variables": with_texts(inputs, mask),
     }
-    start = turns[0]["at"].astimezone(ZoneInfo(tenant.settings.timezone)).replace(tzinfo=None, microsecond=0)
+    start = turns[0]["at"].astimezone(tenant.settings.zone).replace(tzinfo=None, microsecond=0)
     return Scenario.model_validate(
         {
             "name": name or f"{' '.join(mask(said[0]).split())[:NAME_CHARS]} ({start:%Y-%m-%d %H:%M:%S})",

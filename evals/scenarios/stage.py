@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from uuid import UUID, uuid4
-from zoneinfo import ZoneInfo
 
 from checkpoints import leases
 from domain.access import Caller
@@ -79,7 +78,7 @@ class Stage:
     async def open(self) -> None:
         contact_id = self._contact_id
         await threads.create(self._db, self._staff, self.thread_id, {"contact_id": contact_id, "sandbox": True})
-        await furnish(self._db, self._setup, contact_id, ZoneInfo(self._tenant.settings.timezone))
+        await furnish(self._db, self._setup, contact_id, self._tenant.settings.zone)
 
     async def say(self, text: str) -> Seen:
         run = NewRun(self._assistant.id, trigger=Trigger(variables=self._inputs) if self._inputs else Trigger())
@@ -187,7 +186,7 @@ async def open_stage(
 ) -> AsyncIterator[Stage]:
     """`start` is on the tenant's clock. Only the model calls outlast the stage: they are real, so they are billed."""
     settings = TenantSettings.model_validate(tenant.settings.model_dump() | setup.settings)
-    zone, own = ZoneInfo(settings.timezone), live.db.scope(tenant.id)
+    zone, own = settings.zone, live.db.scope(tenant.id)
     now = start.replace(tzinfo=zone) if start else next_at(live.clock().astimezone(zone), OPENING)
     # An id of its own keeps tags and schedules, which name published workflows, from starting it a second time.
     row = {"id": uuid4(), "version": 1, "document": workflow.document(), "created_at": now, "updated_at": now}

@@ -105,4 +105,4 @@ def _policies(text: str) -> dict[tuple[str, bool], str]:
 
 @cache
 def _table() -> Any:
-    return yaml.safe_load(Path(__file__).with_name("policies.yaml").read_text("utf-8"))
+    return yaml.load(Path(__file__).with_name("policies.yaml").read_bytes(), yaml.CSafeLoader)

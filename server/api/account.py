@@ -11,6 +11,7 @@ from domain.staff import NewPassword, Password, Username
 from domain.tenants import Slug
 from server import audit, passwords
 from server.auth import Actor, Person
+from server.visitors import address_of
 from server.wire import router
 from storage import sessions, staff, tenants
 from storage.database import Database, Row, Scope
@@ -43,7 +44,7 @@ class Presence(BaseModel):
 async def sign_in(body: Credentials, request: Request) -> Row:
     """The `token` works as a key of the account's role, until `expires_at`."""
     db: Database = request.app.state.engine.services.db
-    account = await passwords.verified(db, body.tenant, body.username, body.password, _address(request))
+    account = await passwords.verified(db, body.tenant, body.username, body.password, address_of(request))
     if not account or not (session := await sessions.begin(db, account)):
         raise Unauthorized("the tenant, username or password is wrong, or the account is disabled")
     audit.attribute(request, account | {"staff_id": account["id"]})
@@ -80,7 +81,7 @@ async def change_password(body: PasswordChange, me: Person, request: Request) ->
     """The account's other sessions end."""
     db, staff_id = me.engine.services.db, _account_of(me)
     tenant, username = await sessions.names_of(db, staff_id)
-    if not await passwords.verified(db, tenant, username, body.current_password, _address(request)):
+    if not await passwords.verified(db, tenant, username, body.current_password, address_of(request)):
         raise Invalid("current_password: it is wrong")
     fields = {"password_hash": await passwords.hashed(body.new_password)}
 
@@ -96,7 +97,3 @@ def _account_of(me: Actor) -> UUID:
     if staff_id is None:
         raise Invalid("this is for someone who has signed in, and a key has no account")
     return staff_id
-
-
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""

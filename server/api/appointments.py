@@ -2,7 +2,6 @@
 
 from typing import Annotated
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from fastapi import Body
 
@@ -42,7 +41,7 @@ async def list_bookings(paging: Page, member: Staff, thread_id: UUID | None = No
 @routes.post("/bookings/{booking_id}/cancel", status_code=204)
 async def cancel_booking(booking_id: UUID, member: Staff) -> None:
     """Free the place, and tell the customer."""
-    zone = ZoneInfo((await member.tenant()).settings.timezone)
+    zone = (await member.tenant()).settings.zone
 
     async def work(tx: Scope) -> UUID | None:
         booking = await appointments.cancel(tx, booking_id)

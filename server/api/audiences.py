@@ -2,7 +2,6 @@
 
 from typing import Annotated
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from fastapi import Depends
 
@@ -66,7 +65,7 @@ async def unbind_tags(published: Assistant, member: Manager) -> None:
 @routes.post("/schedules")
 async def add_schedule(body: Schedule, member: Manager) -> Row:
     tenant = await member.tenant()
-    now = member.engine.services.clock().astimezone(ZoneInfo(tenant.settings.timezone))
+    now = member.engine.services.clock().astimezone(tenant.settings.zone)
     return await schedules.create(member.db, _startable(tenant.assistant(body.assistant_id)), body, now)
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from datetime import date, timedelta
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Query, Response
 
@@ -22,7 +21,7 @@ Day = Annotated[date | None, Query(ge=date(2000, 1, 1), lt=date(3000, 1, 1))]
 
 
 async def _period(member: Manager, start: Day = None, end: Day = None) -> Period:
-    zone = ZoneInfo((await member.tenant()).settings.timezone)
+    zone = (await member.tenant()).settings.zone
     end = end or member.engine.services.clock().astimezone(zone).date()
     return Period(start or end - timedelta(shaped.USUAL_DAYS - 1), end, zone)
 

@@ -4,7 +4,6 @@ import logging
 import re
 from typing import Annotated, Any
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
@@ -90,7 +89,7 @@ async def show_page(page: str, request: Request, services: Running, lang: str = 
     methods = {name: provider for name, provider in (await till.providers()).items() if provider.methods}
     sums = {name: order[name] for name in ("discount", "total")}
     sums |= {"received": ledger.received, "refunded": ledger.refunded}
-    deadline = order["expires_at"].astimezone(ZoneInfo(tenant.settings.timezone))
+    deadline = order["expires_at"].astimezone(tenant.settings.zone)
     view = {
         "order_no": order["order_no"],
         "lines": order["items"],

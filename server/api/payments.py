@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Annotated
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -146,7 +145,7 @@ async def _told(order_no: str, member: Member) -> Row:
 
 async def _buyer(member: Member, basket: Basket) -> checkout.Customer:
     settings = (await member.tenant()).settings
-    now = member.engine.services.clock().astimezone(ZoneInfo(settings.timezone))
+    now = member.engine.services.clock().astimezone(settings.zone)
     return checkout.Customer(basket.contact_id, now, settings)
 
 

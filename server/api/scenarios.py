@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.documents import read_document, write_yaml
-from domain.errors import Invalid, NotFound
+from domain.errors import Invalid
 from domain.scenarios import Scenario, scenarios_in
 from domain.tenants import Name, Slug
 from evals.scenarios.recording import scenario_from
@@ -88,7 +88,5 @@ async def _require_workflows(member: Member, given: Sequence[Scenario]) -> None:
     """A scenario with a misspelt `assistant` would never be played, and so never hold back a patch."""
     slugs = {scenario.assistant for scenario in given}
     for slug in sorted(slugs - (await workflows.documents(member.db, slugs)).keys()):
-        try:
-            await drafts.get(member.db, slug)
-        except NotFound:
-            raise Invalid(f"assistant: there is no workflow or draft `{slug}`") from None
+        if not await drafts.find(member.db, slug):
+            raise Invalid(f"assistant: there is no workflow or draft `{slug}`")

@@ -1,13 +1,12 @@
 """The template library: the platform keeps workflows in it, and a tenant starts a draft from one."""
 
 import asyncio
-from contextlib import suppress
 
 from fastapi import Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.documents import read_document, write_yaml
-from domain.errors import Conflict, Invalid, NotFound
+from domain.errors import Conflict, Invalid
 from domain.tenants import Name, Slug
 from graphs import publishing
 from graphs.check import checked
@@ -67,10 +66,7 @@ async def start_draft(slug: Slug, body: NewDraft, member: Manager) -> Row:
 
     async def save(tx: Scope) -> Row:
         await tenants.lock(tx)
-        is_taken = bool(await workflows.documents(tx, [own]))
-        with suppress(NotFound):
-            is_taken = is_taken or bool(await drafts.get(tx, own))
-        if is_taken:
+        if await workflows.documents(tx, [own]) or await drafts.find(tx, own):
             raise Conflict(f"`{own}` is one of your workflows or drafts already; give another `slug`")
         return await drafts.save(tx, own, document, 0)
 

@@ -1,8 +1,8 @@
 import pytest
-import yaml
 from pydantic import ValidationError
 
 from domain.conditions import Condition
+from domain.documents import read_document
 
 VALUES = {
     "goals": {"budget": "5000.50", "date": "2027-05-01", "city": "云南大理", "kids": 0, "insured": False},
@@ -12,7 +12,7 @@ VALUES = {
 
 
 def load(source):
-    return Condition.model_validate(yaml.safe_load(source))
+    return Condition.model_validate(read_document(f"---\n{source}".encode()))
 
 
 @pytest.mark.parametrize(

@@ -40,3 +40,11 @@ export function count(value: number | null | undefined): string {
 export function percent(share: number | null | undefined): string {
   return share == null ? NOTHING : share.toLocaleString(locale(), { style: "percent", maximumFractionDigits: 1 });
 }
+
+/** Newest first, such as 2027-01. By UTC, as use is recorded. */
+export function recentMonths(): string[] {
+  const now = new Date();
+  return Array.from({ length: 24 }, (_, back) =>
+    new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - back)).toISOString().slice(0, 7),
+  );
+}

@@ -3,7 +3,7 @@ import { computed, ref, useTemplateRef } from "vue";
 
 import { api, download, got, type Row } from "@/api/client";
 import DataList from "@/components/DataList.vue";
-import { count } from "@/components/format";
+import { count, recentMonths } from "@/components/format";
 import type { Column } from "@/components/lists";
 import PageFrame from "@/components/PageFrame.vue";
 import { t, valueLabel } from "@/i18n";
@@ -20,11 +20,7 @@ const HEADS: Record<string, Column[]> = {
 };
 const SUMS = ["requests", "input_tokens", "output_tokens"];
 
-// Use is recorded by UTC day.
-const now = new Date();
-const months = Array.from({ length: 24 }, (_, back) =>
-  new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - back)).toISOString().slice(0, 7),
-);
+const months = recentMonths();
 const groupings = Object.keys(HEADS).map((value) => ({ value, label: valueLabel(value, "usageBy") }));
 
 const [tenants, table] = [useTenants().options, useTemplateRef("table")];

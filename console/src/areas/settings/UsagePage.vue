@@ -3,16 +3,12 @@ import { ref } from "vue";
 
 import { api, got, type Row } from "@/api/client";
 import DataList from "@/components/DataList.vue";
-import { count } from "@/components/format";
+import { count, recentMonths } from "@/components/format";
 import type { Column } from "@/components/lists";
 import PageFrame from "@/components/PageFrame.vue";
 import { t } from "@/i18n";
 
-// Use is recorded by UTC day.
-const now = new Date();
-const months = Array.from({ length: 24 }, (_, back) =>
-  new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - back)).toISOString().slice(0, 7),
-);
+const months = recentMonths();
 const total = ref<Row>();
 
 async function lines({ month }: Row) {

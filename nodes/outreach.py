@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from domain.contacts import WECOM_ID
 from domain.nodes.outreach import Care, ChannelMessage, EmailMessage, Question, QwMessage, SmsMessage, Survey
 from domain.scores import is_request, read_score
 from domain.state import Heard, Outcome
@@ -26,7 +25,7 @@ async def care(node: Care, visit: Visit) -> Next:
     name = run.contact["name"]
     note = visit.render(node.text, **day) if node.text else visit.phrase("care.note", name=name, **day)
     if run.may_reword:
-        profile = {key: value for key, value in run.contact["profile"].items() if key != WECOM_ID}
+        profile = run.settings.memory.shown(run.contact["profile"])
         facts = {"note": note, "name": name, "profile": profile, "today": visit.values["today"], **day}
         note = await run.compose(visit.phrase("compose.care", occasion=node.prompt), facts) or note
     visit.say(note)

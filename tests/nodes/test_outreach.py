@@ -210,10 +210,12 @@ async def test_a_note_with_no_model_has_the_name_the_weather_and_the_holiday(sho
 )
 async def test_a_model_writes_the_note_only_while_it_may_and_can(model_shop, model, settings, step, expected):
     note = {"id": "note", "type": "care", "text": "{{ contact.name }}，近来可好{{ weather.text }}"}
-    await prepare(model_shop, [note], {"name": "王芳", "profile": {"pet": "橘猫"}})
-    ok(await model_shop.http.patch("/api/settings", json={"personalisation": True} | settings))
+    await prepare(model_shop, [note], {"name": "王芳", "profile": {"pet": "橘猫", "note": "难缠"}})
+    shown = {"personalisation": True, "memory": {"shown_fields": ["pet"]}}
+    ok(await model_shop.http.patch("/api/settings", json=shown | settings))
     model.always("reply", lambda call: step if "橘猫" in call.user else None)
     _, (reply,) = await chat(model_shop, "你好")
     assert expected in reply
+    assert not any("难缠" in call.user for call in model.calls if "底稿" in call.system)
     assert not any("橘猫" in call.system for call in model.calls if "底稿" in call.system)
     assert any("底稿" in call.system for call in model.calls) == (not settings)

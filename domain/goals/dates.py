@@ -170,7 +170,9 @@ FORMS = (
     Form(rf"{_EN_MONTH} (?:the )?{_EN_DAY}(?!{_COUNTS}|[,:]\d){_EN_YEAR}", _calendar),
     Form(rf"(?<![$.,]){_EN_DAY} (?:of )?{_EN_MONTH}(?! (?:be|go|come|join)){_EN_YEAR}", _calendar),
     Form(rf"(?:{_YEAR})?(?P<festival>{'|'.join(FESTIVALS)}){_NOT_A_NUMBER}(?: (?P<year_>20\d\d)\b)?", _festival),
-    Form(rf"(?:{_EN_STRETCH}|\b(?:in|for|to|next|this) |^(?=\w+(?: \d{{4}})?\W*$)){_EN_MONTH}{_EN_YEAR}", _calendar),
+    Form(
+        rf"(?:{_EN_STRETCH}|\b(?:in|for|to|next|this) |^(?=\w+(?: \d{{4}})?(?u:\W)*$)){_EN_MONTH}{_EN_YEAR}", _calendar
+    ),
     Form(rf"(?:{_EN_STRETCH})?\b(?P<months>next|this|last) month(?: on the {_EN_DAY})?", _monthly),
     Form(rf"{_EN_STRETCH}(?:the )?month", _monthly),
     Form(r"(?<![\w/.])(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>\d\d))?(?![\d/])[日号]?", _slashed),

@@ -12,7 +12,7 @@ from domain.goals.words import CHANGE, NEGATION, any_of, is_filler, opens_with_f
 _UNTYPED = {"number": ("integer", "party", "money"), "count": ("integer", "party"), "measure": ("integer",)}
 _DENIED_BEFORE = rf"(?:{NEGATION})(?:[去要选在是 ]|\b(?:want|need|go|do|make|to|on|for|the|a)\b)*$"
 _DENIED_AFTER = (
-    r"^ ?(?:的|那天|我们?|[是有]点?)*(?:不行|不对|不可以|不方便|不够|不要了?\W*$|没空"
+    r"^ ?(?:的|那天|我们?|[是有]点?)*(?:不行|不对|不可以|不方便|不够|不要了?(?u:\W)*$|没空"
     r"|没时间|有事|太[贵多高早晚远]|就算了|[改换变][成为到])"
     r"|^ (?:(?:does|wo|is)n'?t (?:work|good|ok)|(?:does|will|is) not|is too)\b"
 )

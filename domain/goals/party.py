@@ -25,7 +25,7 @@ _FARES = {
 _PAIR = r"爸爸妈妈|爸妈|父母|公婆|\bparents\b"
 _COMPANION = (
     r"老婆|老公|妻子|丈夫|太太|先生|爱人|媳妇|对象|[男女]?朋友|[男女]友|闺蜜|同事"
-    r"|同学|妈妈?|爸爸?|母亲|父亲|姐姐?|妹妹?|哥哥?|弟弟?"
+    r"|同学|妈妈?|爸爸?|母亲|父亲|[表堂]?(?:姐姐?|妹妹?|哥哥?|弟弟?)|[小老][王李张刘陈杨黄赵吴徐孙朱胡郭何罗]"
     r"|\b(?:wife|husband|partner|(?:girl|boy)?friends?|colleagues?|m[ou]m|mother|dad|father|sisters?|brothers?)\b"
 )
 _FARE = "|".join(_FARES.values())
@@ -53,19 +53,19 @@ FORMS = (
     (rf"{_SIZE} ?(?P<short>大(?![早堆概约床巴众学])|小(?![时区学])|老(?![师板])|婴)", 1),
     (rf"(?:一家|全家|\b(?:family|party|group|table) (?:of|for) ){_SIZE}(?:[口个]人?| ?(?:{_PEOPLE}))?", 1),
     (rf"(?<![每第这那哪]){_SIZE} ?(?:[多来]?(?:[个名口] ?)?(?:more |fewer |less )?(?:{_PEOPLE})|位(?![数置]))", 1),
-    (rf"(?:我们|咱们|\bwe are |\bwe'?re ){_SIZE}(?:个|(?<=[俩仨])|(?=\W*$))", 1),
+    (rf"(?:我们|咱们|\bwe are |\bwe'?re ){_SIZE}(?:个|(?<=[俩仨])|(?=(?u:\W)*$))", 1),
     (
         r"[我咱]俩|(?:夫妻|夫妇|情侣)(?:俩|两个)|两口子|一对(?:夫妻|夫妇|情侣)"
         r"|\b(?:a couple(?! of| [dwmh])|both of us)\b",
         2,
     ),
     (
-        r"就我(?:自己|一个)?(?=\W*$|去)|我自己(?=\W*$|去)|独自|\b(?:(?:just"
-        r"|only) (?:me|myself)(?=\W*$)|alone|solo|by myself)\b",
+        r"(?:就我(?:自己|一个)?|我自己)(?=[吧啊呀了哦]?(?u:\W)*$|去|出[发行])|独自|\b(?:(?:just"
+        r"|only) (?:me|myself)(?=(?u:\W)*$)|alone|solo|by myself)\b",
         1,
     ),
     (rf"(?P<self>(?<![给帮替])我(?:自己)?|\b(?:me|myself|i)\b)(?={_BRINGS})", 1),
-    (rf"(?:(?<=[和跟与带加陪、上着个])我?的?|\b(?:an?|another|my|our) ){_AGED}{_WHO}(?![票价的们'])", 1),
+    (rf"(?:(?:(?<=[和跟与带加陪、上着个])|(?<=还有))我?的?|\b(?:an?|another|my|our) ){_AGED}{_WHO}(?![票价的们'])", 1),
     (r"(?<=\x00)(?P<self>[和跟]我(?![们的])| and (?:i|me|myself)\b(?! (?:want|need|have|would|will|am|think)|'))", 1),
 )
 

@@ -33,7 +33,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 
 CHANGE = (
     r"不对|不是|[说写打记搞弄]?错了|[修更]?改[成为到]?|换[成到]?|变成|调整?到|[加提降涨减]到|其实|还是|应该是"
-    r"|^(?:不|no)\W*$|\b(?:actually|make (?:it|that)|change[ds]?|switch|move|i meant?|sorry|wait|rather|but)\b"
+    r"|^(?:不|no)(?u:\W)*$|\b(?:actually|make (?:it|that)|change[ds]?|switch|move|i meant?|sorry|wait|rather|but)\b"
 )
 NEGATION = (
     r"不是|不要|不用|不需要?|不想|不去|不选|不[订买]|不喜欢|不考虑|不能|没有|无需|除了|(?<![性级类特区分])别"
@@ -64,7 +64,10 @@ _FILLER = (
 
 @lru_cache(maxsize=512)
 def pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use. In ASCII mode, a Chinese character next to a word or digit is a boundary."""
+    """Compiled on first use. In ASCII mode, a Chinese character next to a word or digit is a boundary.
+
+    It is also matched by `\\W`, so punctuation is `(?u:\\W)`.
+    """
     return re.compile(source, re.ASCII)
 
 

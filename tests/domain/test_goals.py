@@ -66,7 +66,9 @@ PARTIES = {
     "我们俩|我们夫妻两个|两个人|2人|两位|2|两个|俩人|我和老婆|我跟我妈"
     "|两口子|my wife and I|me and my husband|two of us|a couple": {"adult": 2},
     "三个人|一家三口|我们仨|两三个人|2-3人|我和爸妈|我和两个朋友|我们三个|family of three|we are 3|three": {"adult": 3},
-    "就我一个人|就我自己|一个人|just me": {"adult": 1},
+    "就我一个人|就我自己|就我自己吧|一个人|just me": {"adult": 1},
+    "就我跟老王|就我和我表哥|我和小李一起去": {"adult": 2},
+    "我和老婆还有小王": {"adult": 3},
     "十一|十一个人": {"adult": 11},
     "两大一小|2大1小|我和老婆带一个孩子|两个大人，一个小孩|大人2个小孩1个|三个人，其中一个小孩|两个人带一个5岁的孩子": {
         "adult": 2,
@@ -199,7 +201,7 @@ def test_a_party_changes_from_what_is_known(text, fares):
             "5月1日不行",
         ),
         *("一个小孩要门票吗", "May I ask something", "I may go", "my wife likes beaches", "云南冷不冷", "千万别太累"),
-        *("农历八月十五", "酒店换成500元的", "sorry I have 3 questions"),
+        *("农历八月十五", "酒店换成500元的", "sorry I have 3 questions", "我自己再看看", "就我所知不便宜"),
     ],
 )
 def test_what_is_about_something_else_changes_nothing(text, known, asked):

@@ -86,7 +86,7 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _read(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[Row]:
     return [orjson.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
 
 
@@ -100,8 +100,8 @@ async def _report(folder: Path, names: Sequence[str], embedder: Embedder | None)
     faqs = []
     try:
         for name in names:
-            queries = _read(folder / f"{name}.queries.jsonl")
-            outcomes = await measure(_read(folder / f"{name}.docs.jsonl"), queries, embedder)
+            queries = read_rows(folder / f"{name}.queries.jsonl")
+            outcomes = await measure(read_rows(folder / f"{name}.docs.jsonl"), queries, embedder)
             _print_row(name, [_mean(column) for column in outcomes])
             if not any("answers" in query for query in queries):
                 faqs.append(outcomes)

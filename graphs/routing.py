@@ -25,7 +25,7 @@ class Guess:
     cue: Cue
     phrase: str | None = None
     is_plausible: bool = True
-    """Worth a draft that may be thrown away."""
+    """Whether anything speaks for it."""
 
 
 class Router:

@@ -12,6 +12,7 @@ from graphs import after_hours, triggers
 from graphs.approved import approved_answer
 from graphs.hearing import hear
 from graphs.plan import Plan
+from graphs.rehearsal import rehearse
 from graphs.routing import Guess, Router
 from graphs.session import close_round, failure, fit_to_show, open_round
 from graphs.turn import Turn
@@ -79,9 +80,9 @@ class Supervisor:
             _route(state, worker, "rule", turn.reason("approved"))
             return _onward(state, turn, "side_tasks")
         if turn.mode != "fast" and turn.chain("understand") and not is_scripted:
-            # A workflow adds to the prompt, so a draft started before it has moved would never be used.
-            if not listens and (guess := await self._guess(state, turn)).is_plausible:
-                await self._workers[guess.worker].start_early(state, turn)
+            if foreseen := await rehearse(self._plan, state, turn) if listens else state:
+                guess = await self._guess(foreseen, turn)
+                await self._workers[guess.worker].start_early(foreseen, turn)
             try:
                 understood = await understand(self._plan if listens else None, state, turn)
             except ModelFailure as error:

@@ -52,7 +52,8 @@ class Worker:
     async def start_early(self, state: State, turn: Turn) -> None:
         """Begin the first draft while the router is still deciding. `draft` uses it only if it asks the same."""
         chain, tools = turn.chain("reply", state["round"]["tier"]), await self._tools(state, turn)
-        if turn.untold or any(tool.writes for tool in tools.values()) or not turn.services.gateway.healthy(chain):
+        is_harmless = not turn.untold and not any(tool.writes for tool in tools.values())
+        if not (is_harmless and _needs_a_draft(state, turn) and turn.services.gateway.healthy(chain)):
             return
 
         async def early() -> None:
@@ -63,8 +64,7 @@ class Worker:
     async def look_up(self, state: WorkerState, turn: Turn) -> Command[str]:
         notes, tools = state["round"], await self._tools(state, turn)
         outcomes = [*notes["outcomes"], *await self._read(state, turn, tools)]
-        has_work = notes["aside"] or notes["aims"] or agenda.rewordable(state, turn)
-        if turn.chain("reply", notes["tier"]) and has_work and notes["small_talk"] not in SCRIPTED_TALK:
+        if _needs_a_draft(state, turn):
             return Command(goto="draft", update={"round": {**notes, "outcomes": outcomes}, "facts": outcomes})
         return Command(goto=END, update={"round": {**notes, "outcomes": await _act(state, turn, tools, outcomes)}})
 
@@ -120,7 +120,11 @@ class Worker:
             # On price the catalogue outranks knowledge, which may still hold an old one.
             return [o for o in outcomes if not sources_in([o])] if answers_price(outcomes) else outcomes
 
-        return turn.shared(("lookups", self.spec.name), read)
+        # What was looked up early does not stand once the workflow has acted, or has left other words to answer.
+        notes = state["round"]
+        return turn.shared(
+            ("lookups", self.spec.name, notes["aside"], notes["small_talk"], len(notes["outcomes"])), read
+        )
 
     async def _request(
         self,
@@ -161,6 +165,12 @@ class Worker:
 def only_looks_up(spec: workflow.Worker) -> bool:
     """Whether all its tools are built-in ones that read."""
     return bool(spec.tools) and all(name in TOOLS and not TOOLS[name].writes for name in spec.tools)
+
+
+def _needs_a_draft(state: State, turn: Turn) -> bool:
+    notes = state["round"]
+    has_work = notes["aside"] or notes["aims"] or agenda.rewordable(state, turn)
+    return bool(has_work and turn.chain("reply", notes["tier"])) and notes["small_talk"] not in SCRIPTED_TALK
 
 
 async def _act(state: State, turn: Turn, tools: Tools, outcomes: list[Outcome]) -> list[Outcome]:

@@ -65,10 +65,10 @@ async def test_a_node_is_left_after_its_rounds(form):
 async def test_a_models_values_are_validated_and_its_question_replaces_ours(model_shop, model):
     await model_shop.publish([FORM], goals=GOALS)
     model.script("understand", {"route": "knowledge", "goals": {"date": "2027-07-01", "people": 999, "price": 1}})
-    model.script("reply", "暑假好呀，一共几位出行呢？")
+    model.always("reply", "暑假好呀，一共几位出行呢？")
     values = await (await model_shop.thread()).say("等孩子放假吧")
     assert (values.goals, values.reply) == ({"date": "2027-07-01"}, "暑假好呀，一共几位出行呢？")
-    assert "几位？" in model.calls_in("reply")[0].system
+    assert "几位？" in model.calls_in("reply")[-1].system
 
 
 async def test_a_draft_that_forgets_the_question_gets_it_added(model_shop, model):

@@ -45,6 +45,21 @@ async def workflow_for(db: Scope, tags: Sequence[str]) -> UUID | None:
     return row["workflow_id"] if row else None
 
 
+async def watching(db: Scope, contact_ids: Sequence[str]) -> tuple[set[str], set[str]]:
+    """Whatever a change of tags can set off: the bound tags, and those contacts who wait for a tag or have some on a
+    platform.
+    """
+    (row,) = await db.all(
+        f"""SELECT ARRAY(SELECT unnest(tags) FROM bindings WHERE tenant_id = %(tenant)s) AS tags, ARRAY(
+                SELECT contact_id FROM instances WHERE tenant_id = %(tenant)s AND contact_id = ANY(%(ids)s::text[])
+                    AND {LIVE} AND flow #> '{{cursor,wait,events}}' ? 'tagged'
+                UNION SELECT contact_id FROM chats WHERE tenant_id = %(tenant)s AND contact_id = ANY(%(ids)s::text[])
+                    AND tags IS NOT NULL) AS contacts""",
+        ids=list(contact_ids),
+    )
+    return set(row["tags"]), set(row["contacts"])
+
+
 async def links_behind(db: Scope, thread_id: UUID) -> int:
     """How many taggings in a row led to this thread, with no word from the customer since."""
     row = await db.one(

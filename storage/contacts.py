@@ -1,7 +1,7 @@
 """Contacts."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from uuid import UUID
 
@@ -60,6 +60,29 @@ async def lock(tx: Scope, contact_id: str) -> Contact:
         id=contact_id,
     )
     return _contact(row, {})
+
+
+async def lock_all(tx: Scope, ids: Collection[str]) -> dict[str, Contact]:
+    """As `lock`. They are taken in one order, so that two lists cannot deadlock."""
+    rows = await tx.all(
+        f"""INSERT INTO contacts AS c (tenant_id, id) SELECT %(tenant)s, unnest(%(ids)s::text[])
+            ON CONFLICT (tenant_id, id) DO UPDATE SET name = c.name RETURNING {_COLUMNS}""",
+        ids=sorted(set(ids)),
+    )
+    return {row["id"]: _contact(row, {}) for row in rows}
+
+
+def all_described(described: Sequence[tuple[Contact, Collection[str]]]) -> Write:
+    """Locked contacts, each with the profile fields that staff wrote."""
+    rows = {contact["id"]: {**contact, "fields": list(fields)} for contact, fields in described}
+    return Write(
+        """UPDATE contacts c SET (name, phone, email, tags, profile, origins) = (
+               SELECT n.name, n.phone, n.email, n.tags, n.profile, c.origins - n.fields
+               FROM jsonb_to_record(%(rows)s -> c.id)
+                   AS n (name text, phone text, email text, tags text[], profile jsonb, fields text[]))
+           WHERE tenant_id = %(tenant)s AND id = ANY(%(ids)s::text[])""",
+        {"rows": Jsonb(rows), "ids": list(rows)},
+    )
 
 
 def saved(contact: Contact) -> Write:

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from domain.audiences import TAG_CHAIN_LINKS
-from domain.contacts import Details, SavedContact, retagged
+from domain.contacts import Contact, Details, SavedContact, retagged
 from domain.memory import Origin
 from storage import bindings, contacts, deliveries, outbox, signals, starts
 from storage.database import Scope
@@ -14,12 +15,34 @@ from tools.base import Run
 log = logging.getLogger(__name__)
 
 
+class Revision(NamedTuple):
+    """Staff's change to a contact that this transaction has locked."""
+
+    before: Contact
+    after: Contact
+    fields: Collection[str]
+    """Those of the profile that staff wrote."""
+
+
 async def save(tx: Scope, saved: Sequence[SavedContact], now: datetime) -> None:
-    # One order of locking, so that two imports cannot deadlock.
-    for contact in sorted(saved, key=lambda contact: contact.id):
-        await describe(tx, contact.id, contact)
-        if contact.tags:
-            await retag(tx, contact.id, contact.tags, (), now)
+    locked = await contacts.lock_all(tx, [each.id for each in saved])
+    revisions = {key: Revision(contact, contact, ()) for key, contact in locked.items()}
+    for each in saved:
+        before, after, fields = revisions[each.id]
+        revisions[each.id] = Revision(before, retagged(each.laid_over(after), each.tags, ()), {*fields, *each.profile})
+    await revise(tx, list(revisions.values()), now)
+
+
+async def revise(tx: Scope, revisions: Sequence[Revision], now: datetime) -> None:
+    """Two statements for them all, and more only for a contact whose tags set something off."""
+    await tx.write(contacts.all_described([(each.after, each.fields) for each in revisions]))
+    bound, watched = await bindings.watching(tx, [each.after["id"] for each in revisions])
+    for before, after, _ in revisions:
+        gained, lost = _difference(before, after)
+        if after["id"] in watched and (gained or lost):
+            await tx.write(deliveries.retagged(after["id"], gained, lost, now))
+        if gained and (after["id"] in watched or bound.intersection(gained)):
+            await _set_off(tx, after["id"], gained, now, None)
 
 
 async def describe(tx: Scope, contact_id: str, details: Details, origin: Origin | None = None) -> None:
@@ -41,12 +64,20 @@ async def retag(
     """Tags that are new to the contact wake the instances that wait for one, and start the bound workflow."""
     before = await contacts.lock(tx, contact_id)
     after = retagged(before, add, remove)
-    gained = [tag for tag in after["tags"] if tag not in before["tags"]]
-    lost = [tag for tag in before["tags"] if tag not in after["tags"]]
+    gained, lost = _difference(before, after)
     on_platforms = [deliveries.retagged(contact_id, gained, lost, now)] if write_back and (gained or lost) else []
     await tx.write(contacts.saved(after), *on_platforms)
-    if not gained:
-        return
+    if gained:
+        await _set_off(tx, contact_id, gained, now, by)
+
+
+def _difference(before: Contact, after: Contact) -> tuple[list[str], list[str]]:
+    """The tags gained, and those lost."""
+    old, new = before["tags"], after["tags"]
+    return [tag for tag in new if tag not in old], [tag for tag in old if tag not in new]
+
+
+async def _set_off(tx: Scope, contact_id: str, gained: Sequence[str], now: datetime, by: Run | None) -> None:
     links = 1 + (await bindings.links_behind(tx, by.thread_id) if by else 0)
     if links > TAG_CHAIN_LINKS:
         log.warning("Workflows of tenant %s kept tagging each other, so the chain was cut", tx.tenant_id)

@@ -44,6 +44,15 @@ async def test_the_highest_binding_starts_and_only_for_a_tag_that_is_new(shop):
     assert [binding["tags"] for binding in ok(await shop.http.get("/api/bindings"))["items"]] == [["lead", "cold"]]
 
 
+async def test_of_a_list_only_those_who_gain_a_bound_tag_are_started_and_each_once(shop):
+    await bind(shop, "flow", ["lead"])
+    listed = [{"id": "a", "tags": ["x"], "name": "甲"}, {"id": "b", "tags": ["y"]}, {"id": "a", "tags": ["lead"]}]
+    ok(await shop.http.post("/api/contacts", json=[*listed, {"id": "a", "tags": ["lead"], "profile": {"k": None}}]))
+    assert [each["contact_id"] for each in ok(await shop.http.get("/api/instances"))["items"]] == ["a"]
+    saved = {each["id"]: (each["name"], each["tags"]) for each in ok(await shop.http.get("/api/contacts"))["items"]}
+    assert (saved["a"], saved["b"]) == (("甲", ["x", "lead"]), (None, ["y"]))
+
+
 async def test_tags_that_arrive_together_start_a_contact_once(shop):
     await bind(shop, "flow", tags := list("abcdef"))
     await asyncio.gather(*(tag(shop, name) for name in tags))

@@ -244,7 +244,7 @@ TABLES: dict[Kind, Table] = {
         (("id", "phone", "email"),),
         _contact,
         _contacts_joined,
-        batch=50,
+        batch=125,
     ),
     "sensitive-words": Table(
         _each(cells.text, "word", "replacement")

@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from domain.catalogue import Product
+from domain.contacts import retagged
 from domain.imports import Change, Item, Kind, Record
 from domain.orders import Order
 from domain.words import SensitiveWord
@@ -61,17 +62,16 @@ async def _save_as(
 
 
 async def _save_contacts(tx: Scope, changes: Sequence[Change], now: datetime) -> None:
-    # One order of locking, so that this cannot deadlock with a list that is saved by the API.
-    for change in sorted(changes, key=lambda change: change["key"]):
-        key, old, new = change["key"], change["before"] or _NOBODY, change["after"] or _NOBODY
-        contact = await contacts.lock(tx, key)
+    locked, revisions = await contacts.lock_all(tx, [change["key"] for change in changes]), []
+    for change in changes:
+        contact, old, new = locked[change["key"]], change["before"] or _NOBODY, change["after"] or _NOBODY
         details = {name: new[name] for name in ("name", "phone", "email", "profile")}
         written = [name for name, value in new["profile"].items() if old["profile"].get(name) != value]
-        await tx.write(contacts.described(contact | details, written, None))  # type: ignore[arg-type]
+        after = retagged(contact | details, new["tags"], set(old["tags"]) - set(new["tags"]))  # type: ignore[arg-type]
+        revisions.append(contact_changes.Revision(contact, after, written))
         if new["opted_out"] and not contact["opted_out"]:  # Before any tag can start a campaign.
-            await contact_changes.opt_out(tx, key)
-        if new["tags"] != old["tags"]:
-            await contact_changes.retag(tx, key, new["tags"], set(old["tags"]) - set(new["tags"]), now)
+            await contact_changes.opt_out(tx, change["key"])
+    await contact_changes.revise(tx, revisions, now)
     # One who has talked or opted out stays, without what the file said.
     await records.CONTACTS.delete(tx, [change["key"] for change in changes if change["after"] is None])
 

@@ -10,10 +10,11 @@ from domain.flatten import flatten
 from domain.flow import Flow
 from domain.nodes.base import Node
 from domain.workflow import Workflow
-from storage import instances, moves, threads, timers, workflows
+from storage import moves, threads, timers, workflows
 from storage.database import Row, Scope
 
 SHOWN_THREADS = 100
+AT_ONCE = 100
 
 _WORDING = {"text", "ask", "prompt", "question", "done_when", "until", "stage", "jumps"}
 _HARMLESS = _WORDING | {"max_rounds", "timeout", "duration", "at", "purpose"}
@@ -84,10 +85,10 @@ class Move:
         return {"version": self._version, "movable": len(movable), "blocked": blocked}
 
     async def make(self, db: Scope) -> Row:
-        """Each thread has its own transaction, so that no conversation waits for the rest."""
-        moved = 0
-        for thread_id in (await self._sorted(db))[0]:
-            moved += await db.atomically(partial(self._move, thread_id))
+        """A few threads to a transaction, so that no conversation waits for the rest."""
+        moved, movable = 0, (await self._sorted(db))[0]
+        for start in range(0, len(movable), AT_ONCE):
+            moved += await db.atomically(partial(self._move, movable[start : start + AT_ONCE]))
         return {"moved": moved} | await self.preview(db)
 
     async def _sorted(self, db: Scope) -> tuple[list[UUID], list[Row]]:
@@ -99,18 +100,19 @@ class Move:
             for reason, ids in by_reason.items()
         ]
 
-    async def _move(self, thread_id: UUID, tx: Scope) -> bool:
-        await threads.last_turn(tx, thread_id)  # Locks it. The instance may have gone on since it was listed.
-        if (row := await moves.behind(tx, thread_id, self._id, self._version)) is None:
-            return False
-        if obstacle(old := await self._layout(tx, row["version"]), self._new, row):
-            return False
-        flow, instance = carried(row["flow"], old, self._new), (thread_id, self._id, row["contact_id"])
-        writes = [instances.saved(*instance, self._version, flow), threads.interrupted(thread_id)]
-        if flow["timer"] != row["flow"]["timer"]:
-            writes.append(timers.replaced(*instance, None))
-        await tx.write(*writes)
-        return True
+    async def _move(self, thread_ids: list[UUID], tx: Scope) -> int:
+        flows, is_blocked = dict[UUID, Flow](), dict[tuple[Any, ...], bool]()
+        for row in await moves.hold(tx, thread_ids, self._id, self._version):
+            old, place = await self._layout(tx, row["version"]), (row["version"], row["node"], row["side_task"])
+            if place not in is_blocked:
+                is_blocked[place] = bool(obstacle(old, self._new, row))
+            if not is_blocked[place]:
+                flow = flows[row["thread_id"]] = carried(row["flow"], old, self._new)
+                if flow["timer"] != row["flow"]["timer"]:
+                    await tx.write(timers.replaced(row["thread_id"], self._id, row["contact_id"], None))
+        if flows:
+            await tx.write(moves.moved(flows, self._id, self._version), threads.interrupted(*flows))
+        return len(flows)
 
     async def _layout(self, db: Scope, version: int) -> Layout:
         if version not in self._layouts:

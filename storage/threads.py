@@ -228,9 +228,13 @@ def owner_changed(thread_id: UUID, ticket_id: str | None) -> Write:
     )
 
 
-def interrupted(thread_id: UUID) -> Write:
+def interrupted(*thread_ids: UUID) -> Write:
     """Drop the lease, so that a turn under way is done again and cannot overwrite what staff have just changed."""
-    return _changed(thread_id, "lease_token = NULL, lease_until = NULL")
+    return Write(
+        """UPDATE threads SET lease_token = NULL, lease_until = NULL, updated_at = now()
+           WHERE tenant_id = %(tenant)s AND id = ANY(%(ids)s)""",
+        {"ids": list(thread_ids)},
+    )
 
 
 def deleted(thread_id: UUID) -> Write:

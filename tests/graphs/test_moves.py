@@ -1,4 +1,5 @@
 from evals.scripted import Say
+from graphs import moves
 from tests.flows import document
 from tests.harness import asked, ok
 
@@ -24,6 +25,16 @@ async def test_an_instance_keeps_its_version_unless_it_is_moved(shop):
     assert "旧版" in (await kept.say("好的")).reply
     assert ok(await shop.http.post(MOVE)) == {"version": 2, "moved": 1, "movable": 0, "blocked": []}
     assert "新版" in (await moved.say("好的")).reply
+
+
+async def test_instances_that_move_together_each_keep_their_own_progress(shop, monkeypatch):
+    monkeypatch.setattr(moves, "AT_ONCE", 2)
+    variables = [{"name": "who", "input": True}]
+    await shop.publish([HEAR, say("旧版")], variables=variables)
+    threads = [await shop.start(who, variables={"who": who}) for who in "甲乙丙"]
+    await shop.publish([HEAR, say("新版{{ vars.who }}")], variables=variables)
+    assert ok(await shop.http.post(MOVE))["moved"] == 3
+    assert [(await thread.say("好的")).reply[-3:] for thread in threads] == ["新版甲", "新版乙", "新版丙"]
 
 
 async def test_the_preview_names_those_that_cannot_move_and_they_stay(shop):

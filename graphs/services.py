@@ -1,10 +1,11 @@
 """What one process shares between its turns: the database, the model gateway and the caches."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Coroutine
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from cryptography.fernet import Fernet
@@ -81,9 +82,12 @@ class Services:
     async def snapshot(self, tenant_id: UUID, version: int | None = None) -> Snapshot:
         """The tenant's configuration. Pass the version when a statement has just read it."""
         version = version or (await tenants.get(self.db.scope(tenant_id)))["config_version"]
-        return await self._snapshots.get(
-            tenant_id, version, lambda: snapshot.load(self.db, tenant_id, self.cipher, self.default_model, self._lists)
-        )
+
+        def load() -> Coroutine[Any, Any, Snapshot]:
+            earlier = self._snapshots.loaded(tenant_id)
+            return snapshot.load(self.db, tenant_id, self.cipher, self.default_model, self._lists, earlier)
+
+        return await self._snapshots.get(tenant_id, version, load)
 
     async def knowledge(self, tenant: Snapshot) -> Knowledge:
         entries = await self.indexes.get(tenant.id, tenant.knowledge_version)

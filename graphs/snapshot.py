@@ -1,5 +1,6 @@
 """All of one tenant's configuration, at one version."""
 
+import asyncio
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -84,8 +85,13 @@ async def load_chains(db: Database, cipher: Fernet, default: ModelSpec | None) -
     }
 
 
-async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None, compiled: Lists) -> Snapshot:
-    async def read(tx: Database) -> tuple[Snapshot, list[Row]]:
+async def load(
+    db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec | None, compiled: Lists, earlier: Snapshot | None
+) -> Snapshot:
+    """Any edit makes a new one, so what is dear to work out is taken from the `earlier` one where it is the same."""
+    held = {(each.id, each.version): each for each in (earlier.assistants if earlier else ())}
+
+    async def read(tx: Database) -> tuple[Snapshot, list[Row], list[Row]]:
         await tx.all("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         scope = tx.scope(tenant_id)
         tenant = await tenants.get(scope)
@@ -97,7 +103,7 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             knowledge_version=tenant["knowledge_version"],
             settings=settings,
             limits=TenantLimits(**tenant["limits"]),
-            assistants=[Published.of(row) for row in await workflows.current(scope)],
+            assistants=[],
             prompts=Catalogue(await prompts.edits(scope)),
             rules=HardRules(settings.rules),
             chains=await load_chains(tx, cipher, default),
@@ -105,15 +111,22 @@ async def load(db: Database, tenant_id: UUID, cipher: Fernet, default: ModelSpec
             skills=await skills.approved(scope),
         )
 
-        return snapshot, await words.in_force(scope)
+        return snapshot, await workflows.current_unless_held(scope, held), await words.in_force(scope)
 
-    snapshot, lists = await db.atomically(read)
+    snapshot, heads, lists = await db.atomically(read)
     # No connection is held while a list compiles.
     screen = await screen_of(db, lists, compiled)
-    # A word can be listed after a skill has been approved.
-    allowed = {
-        name: skill
-        for name, skill in snapshot.skills.items()
-        if all(screen.check(text).severity < REPLACED for text in skill.wording)
-    }
-    return replace(snapshot, screen=screen, skills=allowed)
+    passed = earlier.skills if earlier and earlier.screen.lists == screen.lists else {}
+
+    def complete() -> Snapshot:
+        assistants = [held.get((row["id"], row["version"])) or Published.of(row) for row in heads]
+        # A word can be listed after a skill has been approved.
+        allowed = {
+            name: skill
+            for name, skill in snapshot.skills.items()
+            if (name in passed and passed[name].wording == skill.wording)
+            or all(screen.check(text).severity < REPLACED for text in skill.wording)
+        }
+        return replace(snapshot, assistants=assistants, screen=screen, skills=allowed)
+
+    return await asyncio.to_thread(complete)

@@ -32,6 +32,10 @@ class VersionedCache(Generic[T]):
         entry = self._entries.get(key)
         return None if entry is None or _failed(entry[1]) else entry[1]
 
+    def loaded(self, key: Hashable) -> T | None:
+        """The value of the last load, if that has ended."""
+        return task.result() if (task := self.latest(key)) and task.done() else None
+
     def _weigh_again(self, key: Hashable, task: asyncio.Task[T]) -> None:
         if (entry := self._entries.get(key)) and entry[1] is task:
             self._entries[key] = self._entries.pop(key)

@@ -89,6 +89,18 @@ async def current(db: Scope) -> list[Row]:
     return await db.all(f"{_CURRENT} ORDER BY w.seq")
 
 
+async def current_unless_held(db: Scope, held: Collection[tuple[UUID, int]]) -> list[Row]:
+    """As `current`, with no `document` for those that are `held`, by id and version."""
+    return await db.all(
+        f"""SELECT id, version, created_at, updated_at,
+                CASE WHEN (id, version) NOT IN (SELECT * FROM unnest(%(ids)s::uuid[], %(versions)s::integer[]))
+                THEN document END AS document
+            FROM ({_CURRENT}) heads ORDER BY seq""",
+        ids=[workflow_id for workflow_id, _ in held],
+        versions=[number for _, number in held],
+    )
+
+
 async def find(db: Scope, slug: str) -> Row | None:
     return await db.one(f"{_CURRENT} AND w.slug = %(slug)s", slug=slug)
 

@@ -17,6 +17,7 @@ import httpx
 
 from prompts.documents import demo
 
+PROGRAM = Path(sys.executable).with_name("lobster")
 START_SECONDS = 120
 # Below those that the system hands out, one of which another process could be given while a server starts or restarts.
 _PORTS = range(10_000, 32_000)
@@ -35,6 +36,11 @@ def new_keys() -> dict[str, str]:
 
 def model_at(url: str) -> dict[str, str]:
     return {"OPENAI_BASE_URL": url, "LOBSTER_MODEL": "scripted", "LOBSTER_MODEL_DEADLINE": "120"}
+
+
+def environment(folder: Path, settings: Mapping[str, str]) -> dict[str, str]:
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LOBSTER_", "OPENAI_", "LANGSMITH_"))}
+    return {**inherited, "LOBSTER_DATA_DIR": str(folder), **settings}
 
 
 @contextmanager
@@ -94,13 +100,12 @@ class Lobster:
         await self.stop()
 
     async def start(self) -> None:
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LOBSTER_", "OPENAI_", "LANGSMITH_"))}
         with self.log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
-                Path(sys.executable).with_name("lobster"),
+                PROGRAM,
                 *("serve", "--demo", "--port", str(self.port), *self._options),
                 cwd=self._folder,
-                env={**inherited, "LOBSTER_DATA_DIR": str(self._folder), **self.settings},
+                env=environment(self._folder, self.settings),
                 stdout=log,
                 stderr=log,
             )

@@ -2,10 +2,10 @@ import gc
 
 import pytest
 
+from evals.browser import chromium
 from evals.rig import RedisServer
 from evals.scripted import ScriptedModel
 from storage.cluster import Cluster
-from tests.browser import chromium
 from tests.flows import ClockedServer
 from tests.harness import Server, model_settings, new_database
 

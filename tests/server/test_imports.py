@@ -9,7 +9,7 @@ import pytest
 
 from domain.imports import AT_ONCE_RECORDS, FILE_BYTES
 from domain.words import PATTERNS_A_LIST
-from tests.files import pdf, xlsx
+from evals.files import pdf, xlsx
 from tests.harness import DEMO_KEY, Server, Tenant, command, eventually, ok
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from domain import imports
 from domain.errors import Invalid, TooLarge
 from domain.imports import Task
-from tests.files import ods, pdf, word, xls, xlsx
+from evals.files import ods, pdf, word, xls, xlsx
 from tools.importing import cells, files, merging
 
 FAQ = "问题,答案\r\n怎么退货,七天无理由\r\n"

@@ -1,7 +1,9 @@
-"""Files to import, written by the libraries that other programs use."""
+"""Files to import, written by the libraries that other programs use. It needs the `dev` extra."""
 
 import io
 import zipfile
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import docx
 import openpyxl
@@ -9,13 +11,17 @@ import xlwt
 from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
+Rows = Sequence[Sequence[Any]]
 
-def saved(document):
+
+def saved(document: Any) -> bytes:
     document.save(out := io.BytesIO())
     return out.getvalue()
 
 
-def xlsx(rows, merged=(), formats=None, **other_sheets):
+def xlsx(
+    rows: Rows, merged: Sequence[str] = (), formats: Mapping[str, str] | None = None, **other_sheets: Rows
+) -> bytes:
     book = openpyxl.Workbook()
     for sheet, its_rows in [(book.active, rows), *((book.create_sheet(n), r) for n, r in other_sheets.items())]:
         sheet.sheet_state = "hidden" if sheet.title == "hidden" else "visible"
@@ -28,7 +34,7 @@ def xlsx(rows, merged=(), formats=None, **other_sheets):
     return saved(book)
 
 
-def xls(question, number, code):
+def xls(question: str, number: float, code: str) -> bytes:
     sheet = (book := xlwt.Workbook()).add_sheet("FAQ")
     for row, column, text in ((0, 0, "问题"), (0, 1, "答案"), (1, 0, question)):
         sheet.write(row, column, text)
@@ -36,8 +42,8 @@ def xls(question, number, code):
     return saved(book)
 
 
-def ods(question, number, shown):
-    def cell(text, value='office:value-type="string"'):
+def ods(question: str, number: float, shown: str) -> bytes:
+    def cell(text: str, value: str = 'office:value-type="string"') -> str:
         return f"<table:table-cell {value}><text:p>{text}</text:p></table:table-cell>"
 
     rows = (
@@ -58,7 +64,7 @@ def ods(question, number, shown):
     return out.getvalue()
 
 
-def word(*parts):
+def word(*parts: str | list[list[str]]) -> bytes:
     """A text that starts with # is a heading, and a list of rows is a table."""
     document = docx.Document()
     for part in parts:
@@ -73,7 +79,7 @@ def word(*parts):
     return saved(document)
 
 
-def pdf(*pages, password=None):
+def pdf(*pages: Sequence[str], password: str | None = None) -> bytes:
     """Each page is its lines, in larger type if they start with #. One with none is a drawing, as a scan is."""
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
     canvas = Canvas(out := io.BytesIO(), encrypt=password)

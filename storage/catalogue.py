@@ -17,6 +17,14 @@ NAME_WEIGHT = 10
 _TAKEN = """(SELECT coalesce(jsonb_object_agg(variant, taken), '{}') FROM stock_taken
              WHERE tenant_id = p.tenant_id AND sku = p.sku) AS taken"""
 _NAMED = "products p WHERE tenant_id = %(tenant)s AND sku = ANY(%(skus)s)"
+_TAGGED = "tenant_id = %(tenant)s AND (%(tags)s = '[]'::jsonb OR document -> 'tags' @> %(tags)s)"
+_ANY = f"SELECT sku, seq, 0 AS relevance FROM products WHERE {_TAGGED} ORDER BY seq"
+# OFFSET 0 keeps it to one look-up in the index for each term, whatever the planner believes of the tenant's size.
+_RELEVANT = f"""
+    SELECT sku, seq, sum(CASE WHEN term = ANY(name_terms) THEN {NAME_WEIGHT} ELSE 1 END) AS relevance
+    FROM unnest(%(terms)s::text[]) term, term_keys(%(tenant)s, ARRAY[term]) wanted,
+        LATERAL (SELECT tenant_id, sku, seq, name_terms, document FROM products WHERE keys @> wanted OFFSET 0) having_it
+    WHERE {_TAGGED} GROUP BY seq, sku ORDER BY relevance DESC, seq"""
 
 
 async def save(db: Scope, products: Sequence[Product]) -> dict[str, set[Decimal]]:
@@ -68,14 +76,11 @@ async def skus_named(db: Scope, names: Collection[str]) -> dict[str, list[str]]:
 async def search(db: Scope, query: str = "", tags: Sequence[str] = (), limit: int = CANDIDATES) -> list[Stocked]:
     """Products that have all the tags and share words with the query, if there is one. Best first."""
     rows = await db.all(
-        f"""SELECT document, {_TAKEN}, (
-                SELECT coalesce(sum(CASE WHEN term = ANY(name_terms) THEN {NAME_WEIGHT} ELSE 1 END), 0)
-                FROM unnest(%(terms)s::text[]) term WHERE term = ANY(name_terms || other_terms)) AS relevance
-            FROM products p WHERE tenant_id = %(tenant)s AND coalesce(document -> 'tags', '[]') @> %(tags)s
-                AND (%(anything)s OR name_terms || other_terms && %(terms)s::text[])
-            ORDER BY relevance DESC, seq LIMIT %(limit)s""",
+        f"""SELECT document, {_TAKEN}, relevance
+            FROM ({_RELEVANT if query else _ANY} LIMIT %(limit)s) best,
+                LATERAL (SELECT * FROM products WHERE tenant_id = %(tenant)s AND sku = best.sku LIMIT 1) p
+            ORDER BY relevance DESC, best.seq""",
         terms=terms(query),
-        anything=not query,
         tags=Jsonb(list(tags)),
         limit=limit,
     )

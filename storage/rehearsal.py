@@ -19,8 +19,11 @@ from storage.database import Connection, Database, Row, Scope
 T = TypeVar("T")
 
 # They begin with the tenant's rows, unless those are to be replaced.
-_COPIED = {"products": ("products", "stock_taken"), "slots": ("slots", "bookings"), "perks": ("perks",)}
+_COPIED = {"products": ("stock_taken",), "slots": ("slots", "bookings"), "perks": ("perks",)}
 _EMPTY = ("orders", "order_proofs", "timers")
+# A turn only reads and locks products, so a large catalogue needs no copy: a lock does not reach into a WITH query.
+_LIVE_PRODUCTS = """CREATE TEMPORARY VIEW products AS
+                    WITH live AS NOT MATERIALIZED (SELECT * FROM products) SELECT * FROM live"""
 
 
 class _Rehearsing(Database):
@@ -46,6 +49,7 @@ async def rehearsal(live: Scope, replaced: Collection[str]) -> AsyncIterator[Dat
     async with scratch(live) as db:
         for table in (*_EMPTY, *(["knowledge_entries"] if "knowledge" in replaced else [])):
             await _hide(db, table, None)
+        await (_hide(db, "products", None) if "products" in replaced else db.all(_LIVE_PRODUCTS))
         for name, tables in _COPIED.items():
             for table in tables:
                 await _hide(db, table, None if name in replaced else live.tenant_id)

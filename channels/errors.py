@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from domain.channels import Event, Trouble
+from domain.documents import findings
 from domain.errors import LobsterError
 
 log = logging.getLogger(__name__)
@@ -63,4 +64,4 @@ def explained(error: Exception) -> str:
     """What is wrong with some input, without any of its values."""
     if not isinstance(error, ValidationError):
         return "it is not in the platform's format"
-    return "; ".join(f"{'.'.join(map(str, each['loc'])) or 'the body'}: {each['msg']}" for each in error.errors())
+    return "; ".join(findings({**each, "loc": each["loc"] or ("the body",)} for each in error.errors()))

@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import { ref, watch } from "vue";
 
+import { inOwnLanguage } from "@/api/wording";
 import type { paths } from "@/api/schema";
 import { t } from "@/i18n";
 
@@ -32,7 +33,7 @@ export async function send(request: Request): Promise<Response> {
   if (response.ok) return response;
   if (response.status === 401 && used === token.value) token.value = null;
   const body = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, body.detail ?? t("common.offline"));
+  throw new ApiError(response.status, inOwnLanguage(body.detail) ?? t("common.offline"));
 }
 
 export const api = createClient<paths>({ fetch: send });

@@ -1,5 +1,6 @@
 /** The server words a schema's refusals in English, for programmers. These are put in the reader's words. */
 
+import { inOwnLanguage } from "@/api/wording";
 import { t } from "@/i18n";
 
 const CAUSES = {
@@ -21,5 +22,5 @@ export function worded(cause: string): string {
     const found = pattern.exec(cause);
     if (found) return t(`cause.${name}`, { limit: found[1] });
   }
-  return cause;
+  return inOwnLanguage(cause);
 }

@@ -3,6 +3,7 @@
 import { ref } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import CopyText from "@/components/CopyText.vue";
 import { useAction } from "@/components/feedback";
 import { t } from "@/i18n";
@@ -42,7 +43,7 @@ const { busy, run: test } = useAction(async () => {
       />
       <el-alert
         v-if="result"
-        :title="result.reason ?? t('channels.works')"
+        :title="inOwnLanguage(result.reason) ?? t('channels.works')"
         :type="result.ok ? 'success' : 'error'"
         :closable="false"
         show-icon

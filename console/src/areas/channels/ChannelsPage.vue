@@ -2,6 +2,7 @@
 import { ref, useTemplateRef } from "vue";
 
 import { api, ApiError, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import AddChannel from "@/areas/channels/AddChannel.vue";
 import ChannelForm from "@/areas/channels/ChannelForm.vue";
 import ChannelSetup from "@/areas/channels/ChannelSetup.vue";
@@ -57,7 +58,7 @@ async function remove({ id, name }: Row) {
       </template>
       <template #cell-status="{ row }">
         <StatusTag :value="!row.enabled ? 'paused' : row.problem ? 'error' : 'active'" field="channelState" />
-        <div class="muted">{{ row.problem }}</div>
+        <div class="muted">{{ inOwnLanguage(row.problem) }}</div>
       </template>
       <template #actions="{ row }">
         <el-button link type="primary" @click="connecting = row">{{ t("channels.connect") }}</el-button>

@@ -2,6 +2,7 @@
 import { useTemplateRef } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import DataList from "@/components/DataList.vue";
 import { confirmed, done } from "@/components/feedback";
 import PageFrame from "@/components/PageFrame.vue";
@@ -52,7 +53,7 @@ async function retryAll() {
         { key: 'contact_id' },
         { key: 'text', minWidth: 190 },
         { key: 'status', width: 150 },
-        { key: 'reason', minWidth: 150 },
+        { key: 'reason', text: (row) => inOwnLanguage(row.reason) ?? '', minWidth: 150 },
       ]"
       :actions-width="150"
     >

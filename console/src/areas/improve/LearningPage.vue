@@ -2,6 +2,7 @@
 import { reactive, useTemplateRef } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import DataList from "@/components/DataList.vue";
 import PageFrame from "@/components/PageFrame.vue";
 import FormCard from "@/forms/FormCard.vue";
@@ -20,7 +21,10 @@ async function run({ name }: Row) {
 
 function outcome({ result, error }: Row): string {
   const counted = ["weak", "experiments", "strategies", "patches"].filter((name) => result?.[name]);
-  return error ?? counted.map((name) => t(`improve.found.${name}`, Object.keys(result[name]).length)).join(" · ");
+  return (
+    inOwnLanguage(error) ??
+    counted.map((name) => t(`improve.found.${name}`, Object.keys(result[name]).length)).join(" · ")
+  );
 }
 </script>
 

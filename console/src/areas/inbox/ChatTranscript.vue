@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { api, download, got, type Page, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import { useChanges, useGrowing } from "@/areas/inbox/live";
 import { useLoaded } from "@/components/feedback";
 import { moment } from "@/components/format";
@@ -53,7 +54,7 @@ const of = (kind: "files" | "unsent", message: Row) =>
               :key="each.id"
               :value="each.status"
               field="delivery"
-              :title="each.reason"
+              :title="inOwnLanguage(each.reason)"
               size="small"
             />
           </div>

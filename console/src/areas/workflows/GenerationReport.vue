@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import ChangeList from "@/components/ChangeList.vue";
 import { t } from "@/i18n";
 
@@ -13,7 +14,7 @@ defineEmits<{ act: ["retry" | "accept" | "discard"] }>();
       <el-progress :percentage="60" :show-text="false" indeterminate />
       <span class="muted">{{ t("workflows.generating") }}</span>
     </template>
-    <el-alert v-if="job.error" :title="job.error" type="error" :closable="false" />
+    <el-alert v-if="job.error" :title="inOwnLanguage(job.error)" type="error" :closable="false" />
     <el-alert v-for="note in job.notes" :key="note" :title="note" type="info" :closable="false" />
     <ChangeList v-if="job.status === 'done' && !job.decision" :changes="job.changes" />
     <div class="row">

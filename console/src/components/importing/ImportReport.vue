@@ -3,6 +3,7 @@
 import { computed, ref, watch } from "vue";
 
 import { api, got, type Page, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import { report, useAction } from "@/components/feedback";
 import StatusTag from "@/components/StatusTag.vue";
 import { t } from "@/i18n";
@@ -48,7 +49,7 @@ const { busy, run: showMore } = useAction(async () => {
       <el-progress :percentage="Math.floor((100 * job.done) / (job.total || 1))" />
       <span class="muted">{{ t("importing.running") }}</span>
     </template>
-    <el-alert v-if="job.error" :title="job.error" type="error" :closable="false" />
+    <el-alert v-if="job.error" :title="inOwnLanguage(job.error)" type="error" :closable="false" />
     <ImportCounts :counts="job" />
     <el-alert v-if="job.outdated?.length" :title="t('importing.outdated')" type="warning" :closable="false">
       <div v-for="(entry, place) in job.outdated" :key="place">{{ entry.title }}</div>

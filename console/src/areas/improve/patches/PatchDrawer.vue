@@ -2,6 +2,7 @@
 import { computed, ref } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import ChangeList from "@/components/ChangeList.vue";
 import { done, useAction, useLoaded } from "@/components/feedback";
 import { moment } from "@/components/format";
@@ -62,7 +63,7 @@ const ASKED = {
       <el-alert
         v-if="patch.problem && isOpen(patch)"
         :title="t('improve.heldBack')"
-        :description="patch.problem"
+        :description="inOwnLanguage(patch.problem)"
         type="error"
         :closable="false"
       />

@@ -2,6 +2,7 @@
 import { ref, useTemplateRef } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import DataList from "@/components/DataList.vue";
 import { confirmed, done, useAction } from "@/components/feedback";
 import PageFrame from "@/components/PageFrame.vue";
@@ -35,7 +36,9 @@ const gist = ({ diff, options, chosen }: Row) =>
 
 async function decided(patches: Row[], call: Promise<{ data?: unknown }>) {
   const items: Row[] = (await got(call)).items;
-  refusals.value = items.flatMap(({ error }, place) => (error ? [`${nameOf(patches[place])}: ${error}`] : []));
+  refusals.value = items.flatMap(({ error }, place) =>
+    error ? [`${nameOf(patches[place])}: ${inOwnLanguage(error)}`] : [],
+  );
   await table.value!.reload();
   return items.length - refusals.value.length;
 }

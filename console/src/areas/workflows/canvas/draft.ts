@@ -3,9 +3,14 @@
 import { computed, onScopeDispose, ref, shallowRef } from "vue";
 
 import { api, ApiError, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 
 import { tidied, type Document, type Finding } from "./document";
-import { worded } from "./findings";
+
+function worded(finding: Finding): Finding {
+  const say = (text: string) => inOwnLanguage(text).replaceAll("`", "");
+  return { ...finding, problem: say(finding.problem), mend: say(finding.mend) };
+}
 
 const SAVE_AFTER_MS = 700;
 const ONE_STEP_MS = 1500;

@@ -3,6 +3,7 @@
 import { ref, toValue, type MaybeRefOrGetter } from "vue";
 
 import { api, got, type Row } from "@/api/client";
+import { inOwnLanguage } from "@/api/wording";
 import { events } from "@/api/events";
 
 import { tidied, type Document } from "../canvas/document";
@@ -39,7 +40,7 @@ export function useTestChat(document: MaybeRefOrGetter<Document>) {
     const body = JSON.stringify({ assistant_id, input: { messages: [turn.said] }, stream_mode: ["updates", "values"] });
     let replyId;
     for await (const { event, data } of events(`/threads/${thread_id}/runs/stream`, { method: "POST", body })) {
-      if (event === "error") throw new Error(data.message);
+      if (event === "error") throw new Error(inOwnLanguage(data.message));
       if (event === "values") turn.session = data.session;
       for (const [node, update] of event === "updates" ? Object.entries<Row | null>(data) : []) {
         turn.steps.push(node);

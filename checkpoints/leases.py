@@ -25,7 +25,8 @@ _CLAIM = f"""
     ), t AS (
         UPDATE threads SET lease_token = %(token)s, lease_until = {_EXPIRY}
         WHERE {_THREAD} AND coalesce(lease_until < now(), true) AND EXISTS (SELECT FROM oldest)
-        RETURNING tenant_id, id, contact_id, sandboxed, on_channel, ticket_id, handoffs
+        RETURNING tenant_id, id, contact_id, sandboxed, on_channel, ticket_id, handoffs,
+            on_channel AND metadata @> '{{"channel": "dialler"}}' AS on_call
     ), r AS (
         UPDATE runs SET attempts = attempts + 1
         WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND turn = (SELECT turn FROM oldest)
@@ -33,7 +34,7 @@ _CLAIM = f"""
         RETURNING id, turn, workflow_id, attempts, trigger, options
     )
     SELECT t.contact_id, t.sandboxed, t.on_channel, t.ticket_id, t.handoffs, r.id AS run_id, r.turn, r.workflow_id,
-        r.attempts, r.trigger, r.options, {instances.CLAIMED_SQL} AS instance,
+        t.on_call, r.attempts, r.trigger, r.options, {instances.CLAIMED_SQL} AS instance,
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
         coalesce((SELECT version FROM contacts WHERE tenant_id = %(tenant)s AND id = t.contact_id), 0)
             AS contact_version,
@@ -66,6 +67,7 @@ class Claim:
     contact_version: int
     sandboxed: bool
     on_channel: bool
+    on_call: bool
     ticket_id: str | None
     handoffs: int
     messages: list[Message]

@@ -6,7 +6,18 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
-Scene = Literal["understand", "reply", "judge", "summary", "process", "learn", "vision", "transcribe", "generate"]
+Scene = Literal[
+    "understand",
+    "reply",
+    "outbound_dialogue",
+    "judge",
+    "summary",
+    "process",
+    "learn",
+    "vision",
+    "transcribe",
+    "generate",
+]
 Tier = Literal["lite", "standard", "pro"]
 Provider = Literal["compatible", "openai", "deepseek", "qwen", "doubao", "glm", "hunyuan", "ollama"]
 Price = Annotated[Decimal, Field(ge=0, max_digits=12, decimal_places=6)]

@@ -24,7 +24,7 @@ async def approved_answer(plan: Plan | None, state: State, turn: Turn) -> str | 
         hear(plan, state, turn, None)
     notes.update({"aside": "", "small_talk": None, "is_approved": True, "outcomes": [*notes["outcomes"], outcome]})
     # Whatever the workflow adds goes in its own words too.
-    turn.chains = {key: chain for key, chain in turn.chains.items() if key[0] != "reply"}
+    turn.chains = {key: chain for key, chain in turn.chains.items() if key[0] != turn.speaks_in}
     return worker
 
 

@@ -47,7 +47,7 @@ async def compose(turn: "Turn", instructions: str, facts: Mapping[str, Any]) -> 
             raise ValueError("the text failed review")
         return text
 
-    return await _ask(turn, "reply", prompt, material, reviewed)
+    return await _ask(turn, turn.speaks_in, prompt, material, reviewed)
 
 
 async def _ask(turn: "Turn", scene: Scene, system: str, user: str, parse: Callable[[Answer], T]) -> T | None:

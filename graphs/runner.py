@@ -62,6 +62,7 @@ async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
         contact_id=claim.contact_id,
         sandboxed=claim.sandboxed,
         contact_version=claim.contact_version,
+        speaks_in="outbound_dialogue" if claim.on_call else "reply",
         lease=claim.lease,
         trigger=claim.trigger,
         untold=claim.untold,

@@ -78,6 +78,8 @@ class Snapshot:
 async def load_chains(db: Database, cipher: Fernet, default: ModelSpec | None) -> Chains:
     specs, chains = await models.specs(db, cipher), await models.chains(db)
     unset = (default,) if default else ()
+    if "reply" in chains:
+        chains.setdefault("outbound_dialogue", chains["reply"])
     return {
         (scene, tier): tuple(specs[name] for name in chains[scene].names(tier)) if scene in chains else unset
         for scene in get_args(Scene)

@@ -48,6 +48,8 @@ class Turn:
     sandboxed: bool
     contact_version: int = 0
     """It moves whenever the contact's row is written."""
+    speaks_in: Scene = "reply"
+    """The scene that writes to the customer."""
     lease: Lease | None = None
     """None where another server keeps the thread, as under `langgraph dev`."""
     trigger: Trigger = field(default_factory=Trigger)

@@ -51,7 +51,7 @@ class Worker:
 
     async def start_early(self, state: State, turn: Turn) -> None:
         """Begin the first draft while the router is still deciding. `draft` uses it only if it asks the same."""
-        chain, tools = turn.chain("reply", state["round"]["tier"]), await self._tools(state, turn)
+        chain, tools = turn.chain(turn.speaks_in, state["round"]["tier"]), await self._tools(state, turn)
         is_harmless = not turn.untold and not any(tool.writes for tool in tools.values())
         if not (is_harmless and _needs_a_draft(state, turn) and turn.services.gateway.healthy(chain)):
             return
@@ -150,8 +150,8 @@ class Worker:
         spent = tokens_in(orjson.dumps([functions, exchange]).decode())
         messages = await context.assemble(state, turn, self.instructions(state, turn), [*closing, rejected], spent)
         return Request(
-            scene="reply",
-            chain=turn.chain("reply", state["round"]["tier"]),
+            scene=turn.speaks_in,
+            chain=turn.chain(turn.speaks_in, state["round"]["tier"]),
             messages=[*messages, *exchange],
             tools=[{"type": "function", "function": function} for function in functions],
             correction=turn.say(state, "reply.correction"),
@@ -170,7 +170,7 @@ def only_looks_up(spec: workflow.Worker) -> bool:
 def _needs_a_draft(state: State, turn: Turn) -> bool:
     notes = state["round"]
     has_work = notes["aside"] or notes["aims"] or agenda.rewordable(state, turn)
-    return bool(has_work and turn.chain("reply", notes["tier"])) and notes["small_talk"] not in SCRIPTED_TALK
+    return bool(has_work and turn.chain(turn.speaks_in, notes["tier"])) and notes["small_talk"] not in SCRIPTED_TALK
 
 
 async def _act(state: State, turn: Turn, tools: Tools, outcomes: list[Outcome]) -> list[Outcome]:

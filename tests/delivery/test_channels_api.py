@@ -148,3 +148,24 @@ async def test_many_processes_that_need_a_token_fetch_one_between_them(shop):
 
     stores = [wiring(shop.server.engine.services).tokens for _ in range(4)]
     assert await asyncio.gather(*(store.update(key, renew) for store in stores)) == fetched * 4
+
+
+async def test_a_diallers_conversation_is_drafted_in_its_own_scene_which_follows_reply_until_set(
+    model_shop, model, connect
+):
+    platform = model_shop.server.platform
+    async with double_for("bridge") as dialler:
+        call, chat = await connect(model_shop, "dialler", platform=dialler), await connect(model_shop, "bridge")
+        try:
+            for scene in ("reply", "outbound_dialogue"):
+                ok(await platform.put(f"/api/models/{scene}", json={"model": f"for-{scene}", "base_url": model.url}))
+                ok(await platform.put(f"/api/scenes/{scene}", json={"standard": [scene]}))
+                for link in (call, chat):
+                    assert "500 元" in (await link.say("出差住宿标准是多少？", scene))[0]
+        finally:
+            for scene in ("reply", "outbound_dialogue"):
+                await platform.delete(f"/api/scenes/{scene}")
+                await platform.delete(f"/api/models/{scene}")
+    asked = {scene: [each.body["model"] for each in model.calls_in(scene)] for scene in ("reply", "outbound_dialogue")}
+    assert asked == {"reply": ["for-reply"] * 2, "outbound_dialogue": ["for-reply", "for-outbound_dialogue"]}
+    assert "outbound_dialogue" in str(ok(await model_shop.http.get("/api/usage")))

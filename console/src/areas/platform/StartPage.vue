@@ -12,8 +12,8 @@ import { t } from "@/i18n";
 import CheckResult from "./CheckResult.vue";
 import { MODEL_FORM, scope } from "./shared";
 
-// A chat model may neither see nor hear.
-const NOT_CHAT = ["vision", "transcribe"];
+// A chat model may neither see nor hear, and calls follow the chain for replies.
+const LEFT_UNSET = ["vision", "transcribe", "outbound_dialogue"];
 
 const fields = useTemplateRef("fields");
 const [step, value, check] = [ref(0), ref<Row>({}), ref<Row>()];
@@ -25,7 +25,7 @@ async function useModel(body: never) {
   const name = tried.name.replace(/[^\w.:-]/g, "-").slice(0, 100);
   await api.PUT("/api/models/{name}", { params: { path: { name } }, body });
   const scenes = (await got<Page>(api.GET("/api/scenes"))).items;
-  for (const { scene } of scenes.filter((each) => !each.standard.length && !NOT_CHAT.includes(each.scene))) {
+  for (const { scene } of scenes.filter((each) => !each.standard.length && !LEFT_UNSET.includes(each.scene))) {
     await api.PUT("/api/scenes/{scene}", { params: { path: { scene } }, body: { standard: [name] } });
   }
   next();

@@ -117,7 +117,7 @@ def _remembered(state: State, turn: Turn, recalled: Row) -> Sources:
     is_wary = withheld is not None and any(message["id"] == withheld for message in state["messages"])
     parts = ("summary", "stage") if is_wary else ("summary", "stage", "goals", "last_words")
     learned: Sources = {
-        "habits": _entries(habits.described(recalled["habits"])),
+        "habits": _entries(habits.described(recalled["habits"])) if turn.settings.personalisation else [],
         # Not "facts", which is the tag of this round's results: those are sources, and these are hearsay.
         "told": [{f["topic"]: f["text"], "days_ago": _days_since(f["noted_at"], turn)} for f in believed],
         "earlier": [

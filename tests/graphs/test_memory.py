@@ -272,3 +272,12 @@ async def test_clearing_forgets_everything_and_voids_a_summary_under_way(desk, m
     assert ok(await desk.http.get("/api/contacts/ann"))["profile"] == {"note": "老客"}
     await chat(desk, "有什么推荐")
     assert given(model) == {}
+
+
+async def test_habits_shape_a_draft_only_while_personalisation_is_on(desk, model):
+    thread = await chat(desk, "你好", "运费多少", "谢谢")
+    await wait(desk)
+    for is_on in (True, False):
+        await desk.configure(personalisation=is_on)
+        await thread.say("可以开发票吗")
+        assert ("habits" in given(model)) == is_on

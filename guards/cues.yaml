@@ -14,6 +14,8 @@ terms:
     - '\b(?:(?:good ?)?bye|see (?:you|ya)(?: later| soon)?|good ?night|take care|thats all(?: for now)?|have a (?:good|nice|great) (?:day|one|night))\b'
   acknowledgement:
     - 好[的滴哒嘞吧]?|嗯|恩|哦|噢|喔|行|可以|收到|我?(?:知道|明白|了解|懂|清楚)了?|是的|对的?|没问题|原来如此|这样啊|哈哈|👍|👌
+    - (?:先|暂时)?不(?:用|要|需要|必)[转找]?(?:人工|真人)(?:客服)?
+    - '\b(?:no need for|i (?:dont|do not) (?:need|want)) an? (?:human|(?:real )?person|agent)\b'
     - 请?(?:你|您)?(?:稍等|稍候|等等|等我?(?:一?下|一?会儿?))(?:一?下|片刻|一?会儿?)?
     - '\b(?:(?:(?:just|wait|give me) )?(?:one|a) (?:moment|sec(?:ond)?|min(?:ute)?)|hold on|hang on|wait|brb)(?:\splease)?\b'
     - \b(?:ok(?:ay)?|kk?|alright|all right|got it|i see|understood|sure|fine|great|cool|good|nice|perfect|noted|yes|yeah|yep|sounds good|makes sense)\b

@@ -14,6 +14,7 @@ from domain.goals.matching import Match, Matcher
 from domain.goals.party import ANYONE, Group, Said, headcount
 from domain.goals.spec import GoalSpec, Refused, Rejection
 from domain.goals.words import CHANGE, NEGATION, TAKEN, any_of, direction, is_filler, pattern, says
+from domain.text import fold
 from domain.values import as_moment, as_number
 
 # The numbers in a longer message are more likely from something pasted, and it is slow to read.
@@ -22,6 +23,10 @@ LONGEST_ANSWER = 1000
 _IN_ALL = r"[一总]共|总预算|总[价的额计]|合计|加起来|\b(?:total|altogether|in all|for (?:all|both|everyone))\b"
 _EACH = r"人均|每个?人|每位|/人|[\d百千万kw元块钱]一(?:个?人|位)|\b(?:each|per (?:person|head)|pp)\b"
 _WANTED = r"[加买带要含]|\b(?:want|need|with|add|the|any)\b"
+# It says that the question was heard, and answers nothing.
+_NOTED = (
+    r"^(?:好[的滴哒嘞吧]|[哦噢喔]|收到|知道了|稍等(?:一下)?|\b(?:ok(?:ay)?|got it|one moment|hold on)\b|[ ,。.!~])+$"
+)
 _EDGES = " \t\r\n,，;；、"
 
 
@@ -78,7 +83,7 @@ def read_goals(
         used.add(at)
     if question and question.type == "text" and all(clause.mood in ("statement", "aside") for clause in message):
         words = _joined([c for at, c in enumerate(message) if not found or _is_left(c, at in used and c.plain)])
-        if any(map(str.isalnum, words)):
+        if any(map(str.isalnum, words)) and not says(_NOTED, fold(words)):
             found[question.name], used = words, set(range(len(message)))
     values = {name: value for name, value in found.items() if not isinstance(value, Refused)}
     return Reading(

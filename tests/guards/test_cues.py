@@ -8,7 +8,8 @@ SMALL_TALK = {
     "greeting": "你好|在吗|您好，在吗？|親，在嗎|你 好 呀~|hi there|Hello!|good morning",
     "thanks": "谢谢|好的，谢谢你|太感谢了|thanks a lot|ok thank you",
     "goodbye": "再见|谢谢，拜拜|没有其他问题了|bye|thanks, that's all",
-    "acknowledgement": "好的|嗯嗯|知道了|收到|OK|got it|👍|等一下|稍等|好的，稍等一下|one moment|hold on please",
+    "acknowledgement": "好的|嗯嗯|知道了|收到|OK|got it|👍|等一下|稍等|好的，稍等一下|one moment|hold on please|"
+    "不用转人工|先不用找真人了|I don't need a human",
     "identity": "你是真人吗|你好，你是机器人吗？|你是人工还是机器人|你是谁|你是不是AI|"
     "你是什么模型|你是GPT吗|你用的是哪个大模型|which model are you|are you GPT-4?|"
     "are you a real person?|who are you|is this a bot or a human",

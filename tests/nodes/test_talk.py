@@ -48,7 +48,13 @@ async def test_only_an_optional_goal_can_be_skipped(form):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [("算了不退了", "dropped"), ("运费多少", "8 元。\n有什么要求？"), ("转人工", "请稍候。")]
+    ("text", "expected"),
+    [
+        ("算了不退了", "dropped"),
+        ("好的，稍等", "有什么要求？"),
+        ("运费多少", "8 元。\n有什么要求？"),
+        ("转人工", "请稍候。"),
+    ],
 )
 async def test_a_form_can_be_left_and_none_of_these_is_stored_as_its_answer(form, text, expected):
     await form.say("明天，两位")

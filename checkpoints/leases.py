@@ -10,6 +10,7 @@ from domain.state import Outcome
 from storage import instances, threads
 from storage.actions import UNTOLD_SQL
 from storage.database import Database, Row, Scope
+from storage.deliveries import LOST_SQL
 from storage.runs import Options
 from storage.transcript import window_sql
 
@@ -38,7 +39,7 @@ _CLAIM = f"""
         (SELECT config_version FROM tenants WHERE id = %(tenant)s) AS config_version,
         coalesce((SELECT version FROM contacts WHERE tenant_id = %(tenant)s AND id = t.contact_id), 0)
             AS contact_version,
-        {window_sql("r.turn")} AS messages, {UNTOLD_SQL} AS untold
+        {window_sql("r.turn")} AS messages, {UNTOLD_SQL} AS untold, {LOST_SQL} AS lost
     FROM t, r"""
 
 
@@ -72,6 +73,7 @@ class Claim:
     handoffs: int
     messages: list[Message]
     untold: list[Outcome]
+    lost: list[str]
     trigger: Trigger
     options: Options
     instance: Row | None

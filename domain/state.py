@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.flow import Flow, Line, Timer
+from domain.flow import Event, Flow, Line, Timer
 from domain.messages import WINDOW, CustomerMessage, Message
 from domain.models import Tier
 from domain.outreach import Purpose
@@ -73,6 +73,8 @@ class Memory(TypedDict, total=False):
     asked_by: str | None
     # The latest message asks or greets, and requests nothing. Tools read this.
     only_asks: bool
+    # What became of orders during an emergency, to be told when staff hand the thread back.
+    news: list[Event]
 
 
 class Escalation(TypedDict):
@@ -108,6 +110,12 @@ class Round(TypedDict, total=False):
     small_talk: str | None
     command: str | None
     """The repair command that the whole message is."""
+    lost: list[str]
+    """The ids of our messages that the channel did not deliver."""
+    is_blind: bool
+    """A yes, written without our last message in front of the customer."""
+    currency: str
+    """The tenant's, when the message names a sum in another."""
     tier: Tier
     heard: Heard
     aside: str

@@ -40,8 +40,14 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
         )
     values, parties = _with_models_values(plan, reading, model.goals, known, turn)
     parties = {name: _children_kept(new, flow["parties"].get(name, {}), text) for name, new in parties.items()}
-    changed = [n for n in values if values[n] != known.get(n) or parties.get(n) != flow["parties"].get(n)]
     rejected = {name: str(cause) for name, cause in reading.rejected.items() if name not in values}
+    if "currency" in notes:  # No exchange rate is known.
+        meant = {*values, flow["asked"]}
+        rejected |= {
+            goal.name: "currency" for goal in plan.workflow.goals if goal.type == "money" and goal.name in meant
+        }
+        values = {name: value for name, value in values.items() if name not in rejected}
+    changed = [n for n in values if values[n] != known.get(n) or parties.get(n) != flow["parties"].get(n)]
 
     state["session"] = {**state["session"], "goals": known | values}
     flow["parties"] |= parties
@@ -60,7 +66,8 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
         notes["small_talk"] = command
     elif command:
         notes["small_talk"] = notes["small_talk"] or "acknowledgement"
-    remarks = [turn.say(state, "flow.rejected", cause=cause) for cause in dict.fromkeys(rejected.values())]
+    causes = dict.fromkeys(rejected.values())
+    remarks = [turn.say(state, "flow.rejected", cause=cause, currency=notes.get("currency")) for cause in causes]
     if any(name in known for name in changed):
         placed = [o["data"].get("order_no") for o in state["session"]["outcomes"] if "ordered" in o.get("acts", ())]
         key = "flow.corrected_after_order" if placed and not flow["task"] else "flow.corrected"

@@ -21,6 +21,7 @@ def before(state: State) -> list[dict[str, Any]]:
     return [
         {"role": "user" if message["type"] == "human" else "assistant", "content": message["content"]}
         for message in (*earlier, *answers)
+        if message["id"] not in state["round"].get("lost", ())
     ]
 
 

@@ -61,11 +61,13 @@ async def run_turn(services: Services, claim: Claim, feed: Feed) -> Committed:
         thread_id=claim.lease.thread_id,
         contact_id=claim.contact_id,
         sandboxed=claim.sandboxed,
+        on_channel=claim.on_channel,
         contact_version=claim.contact_version,
         speaks_in="outbound_dialogue" if claim.on_call else "reply",
         lease=claim.lease,
         trigger=claim.trigger,
         untold=claim.untold,
+        lost=claim.lost,
         giving_up=claim.attempts > MAX_ATTEMPTS,
     )
     saver = HeldSaver(db, turn.thread_id)

@@ -1,11 +1,14 @@
 """The session layer: how a round opens, what it records and how it closes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
 
+from channels.registry import channel_types
 from domain.flow import Flow, new_flow
-from domain.messages import after, assistant_message, customer_texts
+from domain.goals.currencies import currencies_in
+from domain.messages import Message, after, assistant_message, customer_texts
 from domain.planted import texts_in, with_texts
 from domain.state import KEPT_ACTIONS, Escalation, Memory, Outcome, Round, Session, State, new_session
 from domain.text import fold, language_of
@@ -15,7 +18,7 @@ from guards.cues import only_asks, small_talk
 from guards.repair import command
 from llm.gateway import ModelFailure
 from nodes.outgoing import cleared
-from storage import actions, contacts, held_replies
+from storage import actions, catalogue, contacts, deliveries, held_replies
 from tools.contacts import opt_out
 from tools.registry import TOOLS
 
@@ -54,6 +57,14 @@ async def open_round(state: State, turn: Turn) -> State:
         "lines": [],
         "aims": [],
     }
+    if turn.lost:
+        notes["lost"] = turn.lost
+    if commanded == "confirm" and turn.workflow.has_flow:
+        notes["is_blind"] = not await _has_read_ours(state["messages"], turn)
+    if any(goal.type == "money" for goal in turn.workflow.goals) and (named := currencies_in(text)):
+        ours = await catalogue.currencies(turn.db) or (["CNY"] if turn.settings.language == "zh" else [])
+        if ours and any(meant.isdisjoint(ours) for meant in named):
+            notes["currency"] = ours[0]
     wants_nothing_done = notes["small_talk"] in ("greeting", "thanks", "goodbye") or only_asks(text)
     return {
         "messages": state["messages"],
@@ -66,6 +77,17 @@ async def open_round(state: State, turn: Turn) -> State:
         "flow": flow,
         "round": notes,
     }
+
+
+async def _has_read_ours(messages: Sequence[Message], turn: Turn) -> bool:
+    """Whether our last message had reached the customer when they wrote the first one after it."""
+    ours = next((message["id"] for message in reversed(messages) if message["type"] == "ai"), None)
+    if ours is None or not (theirs := after(messages, ours)):
+        return ours is None
+    at_once = (
+        [name for name, kind in channel_types().items() if kind.channel.shows_transcript] if turn.on_channel else []
+    )
+    return await deliveries.had_arrived(turn.db, turn.thread_id, ours, theirs[0]["id"], at_once)
 
 
 def _own_copy(stored: Flow | None, turn: Turn) -> Flow:

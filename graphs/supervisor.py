@@ -35,7 +35,8 @@ class Supervisor:
     async def decide(self, state: State, turn: Turn) -> Command[str]:
         state = await open_round(state, turn)
         # Staff can make an order on any thread, and its customer is told of it with or without a flow.
-        is_triggered = (turn.workflow.has_flow or "event" in turn.trigger) and await triggers.receive(state, turn)
+        has_news = "event" in turn.trigger or "news" in state["memory"]
+        is_triggered = (turn.workflow.has_flow or has_news) and await triggers.receive(state, turn)
         text = state["round"]["text"]
         handed_off = state["session"]["handoff"] is not None or bool(text and turn.trigger.get("answered"))
         unresolved = state["memory"].get("unresolved", 0)

@@ -25,12 +25,10 @@ async def receive(state: State, turn: Turn) -> bool:
     flow, notes, trigger = state["flow"], state["round"], turn.trigger
     flow["variables"] |= trigger.get("variables", {})
     is_owned = state["session"]["handoff"] is None
-    if event := trigger.get("event"):
-        # What became of an order is told while staff have the thread too, but not in an emergency.
-        is_told = f"event.{event['name']}" in defaults()
-        if is_told and (handoff := state["session"]["handoff"]):
-            is_told = not await tickets.is_urgent(turn.db, handoff["ticket_id"])
-        _take_event(event, state, turn, is_told)
+    if (event := trigger.get("event")) or notes["text"]:
+        await _tell_news(event, state, turn)
+    if event:
+        _take_event(event, flow, turn)
         return is_owned and flow["status"] != "terminated"
     if "step" in trigger and is_owned and flow["status"] in LIVE:
         notes["step"] = trigger["step"]
@@ -56,8 +54,8 @@ async def receive(state: State, turn: Turn) -> bool:
     return True
 
 
-def _take_event(event: Event, state: State, turn: Turn, is_told: bool) -> None:
-    flow, notes, name = state["flow"], state["round"], event["name"]
+def _take_event(event: Event, flow: Flow, turn: Turn) -> None:
+    name = event["name"]
     cursors.keep(flow, event)
     if name in (HANDED_BACK, RESUMED):
         if cursors.awaited_event(flow) is not event:
@@ -66,12 +64,25 @@ def _take_event(event: Event, state: State, turn: Turn, is_told: bool) -> None:
             _set_again(flow, flow["timer"], turn.now)
     if name in ("paid", HANDED_BACK):
         cursors.stop_chasing(flow)
-    if is_told:
-        notes["lines"].append({"text": turn.say(state, f"event.{name}", **event["data"]), "kind": "fixed", "must": []})
-        key = f"event:{name}:{state['memory'].get('rounds', 0)}"
-        notes["outcomes"].append(
-            {"task": name, "status": "done", "data": event["data"], "acts": _ACTS.get(name, []), "key": key}
-        )
+
+
+async def _tell_news(event: Event | None, state: State, turn: Turn) -> None:
+    """What became of an order is told while staff have the thread too, but only after an emergency is over."""
+    news = [*state["memory"].pop("news", []), *([event] if event and f"event.{event['name']}" in defaults() else [])]
+    if news and (handoff := state["session"]["handoff"]) and await tickets.is_urgent(turn.db, handoff["ticket_id"]):
+        state["memory"]["news"] = news[-cursors.KEPT_EVENTS :]
+        return
+    for each in news:
+        _tell(each, state, turn)
+
+
+def _tell(event: Event, state: State, turn: Turn) -> None:
+    notes, name = state["round"], event["name"]
+    notes["lines"].append({"text": turn.say(state, f"event.{name}", **event["data"]), "kind": "fixed", "must": []})
+    key = f"event:{name}:{state['memory'].get('rounds', 0)}"
+    notes["outcomes"].append(
+        {"task": name, "status": "done", "data": event["data"], "acts": _ACTS.get(name, []), "key": key}
+    )
 
 
 def _set_again(flow: Flow, timer: Timer, at: datetime) -> None:

@@ -46,6 +46,7 @@ class Turn:
     thread_id: UUID
     contact_id: str
     sandboxed: bool
+    on_channel: bool = False
     contact_version: int = 0
     """It moves whenever the contact's row is written."""
     speaks_in: Scene = "reply"
@@ -54,6 +55,8 @@ class Turn:
     """None where another server keeps the thread, as under `langgraph dev`."""
     trigger: Trigger = field(default_factory=Trigger)
     untold: list[Outcome] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)
+    """The ids of our messages that the channel did not deliver."""
     giving_up: bool = False
     unread: Unread | None = None
     """Why some of the messages' media are still not in words."""

@@ -25,10 +25,10 @@ terms:
     - '\b(?:dont|do not) (?:want|need) (?:it|this|to(?: book| buy)?) any ?more\b'
   passing:
     - 跳过(?:这个?)?(?:问题|一?步|题)?|略过|下一个(?:问题)?|不(?:太)?(?:想|方便|愿意?)(?:说|透露|提供|回答|告诉你|留|填)|不太?方便|保密
-    - 没有?(?:想好|定好?|确定|决定|考虑好)|不(?:太)?(?:确定|知道|清楚|一定)|待定|说不[好准]|(?:以后|回头|到时候?)?再说
-    - 随便|随意|都(?:可以|行)|无所谓|没有?要求|[你您]看着办|看情况
+    - 没有?(?:想好|定好?|确定|决定|考虑好)|不(?:太)?(?:确定|知道|清楚|一定)|待定|说不[好准]|(?:以后|稍后|晚点|回头|到时候?)?再说
+    - 随便|随意|都(?:可以|行)|无所谓|没有?(?:要求|预算|上限|限制)|(?:预算)?不限|[你您]看着办|看情况
     - '\b(?:skip(?: (?:it|this|that)(?: one| question)?)?|pass|next question|not sure|unsure|no idea|idk|dunno|(?:dont|do not) (?:know|care|mind))\b'
-    - '\b(?:(?:id |would )?(?:rather not|prefer not to)(?: say)?|(?:havent|have not|not) decided|undecided|whatever|(?:it )?doesnt matter|no preference)\b'
+    - '\b(?:(?:id |would )?(?:rather not|prefer not to)(?: say)?|(?:havent|have not|not) decided|undecided|whatever|(?:it )?doesnt matter|no (?:preference|limit|budget))\b'
   messages: 消息|信息|短信|广告|推送|通知|这些
   leaving:
     - 我?要?(?:退订|取消订阅)<messages>?|拒收<messages>?|(?:别|不要|不用|勿|停止)再?(?:给我)?(?:发送?|推送)<messages>?(?:给我)?

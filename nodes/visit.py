@@ -215,7 +215,7 @@ class Visit:
         before, terms, after = last.partition(asked["question"])
         is_unambiguous = not asked["is_repeat"] and not {"?", "？"} & {*before, *after}
         is_yes = self.heard["command"] == "confirm" and (is_unambiguous or is_explicit(self.heard["text"]))
-        agreed = bool(terms) and is_yes and not self.heard["changed"]
+        agreed = bool(terms) and is_yes and not (self.heard["changed"] or self.state["round"].get("is_blind"))
         # A turn that acted and was then discarded has left the question standing, though it is answered.
         if agreed or await self.run.has_done(self.key()):
             self.consume()
@@ -254,7 +254,7 @@ def values_of(state: State, run: Run) -> dict[str, Any]:
         "stage": state["session"]["stage"],
         "message": heard["text"] if heard else "",
         "intent": heard["intent"] if heard else None,
-        "command": heard["command"] if heard else None,
+        "command": heard["command"] if heard and not state["round"].get("is_blind") else None,
         "changed": heard["changed"] if heard else [],
         "brand": run.brand,
         "today": f"{run.now:%Y-%m-%d}",

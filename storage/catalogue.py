@@ -87,6 +87,16 @@ async def search(db: Scope, query: str = "", tags: Sequence[str] = (), limit: in
     return [_stocked(row) for row in rows]
 
 
+async def currencies(db: Scope) -> list[str]:
+    """Those that the first products are priced in, commonest first."""
+    rows = await db.all(
+        """SELECT coalesce(document ->> 'currency', 'CNY') AS code
+           FROM (SELECT document FROM products WHERE tenant_id = %(tenant)s ORDER BY seq LIMIT 50) first
+           GROUP BY 1 ORDER BY count(*) DESC, 1"""
+    )
+    return [row["code"] for row in rows]
+
+
 async def listed(db: Scope, paging: Paging, q: str | None = None) -> Row:
     select = f"SELECT seq, document, {_TAKEN} FROM products p WHERE tenant_id = %(tenant)s"
     select += " AND strpos(lower(concat(sku, ' ', document ->> 'name')), lower(%(q)s)) > 0" if q else ""

@@ -10,7 +10,7 @@ from psycopg.types.json import Jsonb
 from domain.channels import Party, SendFailed
 from domain.deliveries import DEAD_LETTERS, Delivery, Kind, Status
 from domain.errors import Conflict
-from domain.messages import Message
+from domain.messages import WINDOW, Message
 from storage import contacts
 from storage.channel_work import STILL_HELD, Work
 from storage.database import Database, Row, Scope, Write, matching
@@ -35,6 +35,11 @@ _SHOWN = """id, channel_id, party, account, contact_id, thread_id, message_id, k
 _AGAIN = f"""status = 'queued', reason = '', tries = 0, retry_at = NULL, doubtful = false,
              data = CASE kind WHEN 'tags' THEN data ELSE '{{"wanted": true}}' END,
              ticket_id = {_TICKET}, queued_at = %(now)s"""
+# An expression for the recent messages of the thread `t` that are known not to have reached the customer.
+LOST_SQL = f"""CASE WHEN t.on_channel THEN ARRAY(
+    SELECT message_id FROM (SELECT message_id, status FROM deliveries WHERE tenant_id = t.tenant_id AND thread_id = t.id
+                            ORDER BY seq DESC LIMIT {WINDOW}) recent
+    WHERE status IN ('dead', 'todo', 'cancelled') AND message_id IS NOT NULL) ELSE '{{}}' END"""
 
 
 def queued(
@@ -229,6 +234,25 @@ async def of_messages(db: Scope, thread_id: UUID, message_ids: list[str]) -> dic
         ids=message_ids,
     )
     return {row.pop("message_id"): row for row in rows}
+
+
+async def had_arrived(db: Scope, thread_id: UUID, ours: str, theirs: str, at_once: Collection[str]) -> bool:
+    """Whether the customer could have read our message when they wrote theirs.
+
+    Channels of the types `at_once` show the transcript itself, so their deliveries are only a record.
+    """
+    written = "SELECT created_at FROM messages WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s AND id ="
+    (row,) = await db.all(
+        f"""SELECT coalesce(({written} %(ours)s) <= ({written} %(theirs)s), true) AND NOT EXISTS (
+                SELECT FROM deliveries d JOIN channels c ON c.id = d.channel_id
+                WHERE d.tenant_id = %(tenant)s AND d.thread_id = %(thread)s AND d.message_id = %(ours)s
+                    AND d.status NOT IN ('sent', 'bounced') AND c.type <> ALL(%(at_once)s)) AS arrived""",
+        thread=thread_id,
+        ours=ours,
+        theirs=theirs,
+        at_once=list(at_once),
+    )
+    return bool(row["arrived"])
 
 
 async def get(db: Scope, delivery_id: UUID) -> Row:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.goals.words import NEGATION, ORDINALS, SMALL, any_of, is_filler, pattern, says
+from domain.goals.words import NEGATION, NUMBER, ORDINALS, SMALL, any_of, is_filler, pattern, says
 from domain.numerals import value_of
 from domain.text import fold
 
@@ -14,6 +14,12 @@ _PLACE = (
 )
 _REFUSED = (
     rf"(?:{NEGATION})[^,。;.!]{{0,12}}?(?=[,。;.!]|(?<![不需想])[要选换]|\bbut\b|$)|[^,。;.!]{{1,12}}(?:不要|不行|太贵)"
+)
+_ORDERED = r"(?:[订买]|就定|\b(?:book|take|buy) )([^,。;.!?]+)"
+_POINTING = r"[订定买要就][这那它]|\b(?:book|take|buy|order) (?:it|this|that|these|those)\b"
+_GENERAL = (
+    r"[那这][个条款]|线路|行程|产品|套餐|[下订]?单|团|报名|"
+    r"\b(?:ones?|tours?|trips?|items?|products?|packages?|order|now|today|people|adults?)\b"
 )
 _TOKEN = r"[a-z]{2,}|\d+|(?=([\u3400-\u9fff]{2}))"
 _YES = (
@@ -33,6 +39,20 @@ def read_choice(text: str, labels: Sequence[str]) -> int | None:
     whole = [at for at in whole if not any(folded[at] in folded[other] != folded[at] for other in whole)]
     meant = set(whole) or _places(text, len(labels)) or _by_words(text, folded)
     return meant.pop() if len(meant) == 1 and meant <= set(range(len(labels))) else None
+
+
+def is_past_the_list(text: str, count: int) -> bool:
+    """Whether the text picks a place that a list of this length does not have."""
+    return any(not 0 <= place < count for place in _places(pattern(_REFUSED).sub(" ", fold(text).strip()), count))
+
+
+def thing_ordered(text: str) -> str:
+    """The words that name it, as 西藏 does in 就订西藏那个. Empty when the text only points, as 就订这个 does."""
+    text = pattern(_REFUSED).sub(" ", fold(text))
+    if says(_POINTING, text) or not (named := pattern(_ORDERED).search(text)):
+        return ""
+    words = pattern(f"{_GENERAL}|{NUMBER}[个位人件份张条月日号大小]?(?<![一二三四五六七八九])").sub(" ", named[1])
+    return "" if is_filler(words) else words.strip()
 
 
 def read_yes_or_no(text: str) -> bool | None:

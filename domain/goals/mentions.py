@@ -26,6 +26,8 @@ _REFERENCE = (
     r"| id)?(?: is)?)[是为:# ]{0,3}[a-z-]{0,6}\d[\w-]{2,40}"
 )
 _CODE = r"\b(?!rmb|cny|usd|x\d\b)[a-z]{1,12}[-_#]?\d[\w-]{0,40}|#\d+|\d{10,}|\d+(?:-\d+){2,}"
+# Asking for something else counts nothing.
+_ANOTHER = r"[换另]一[个条款种家](?![大成小儿孩人老])|\b(?:another|other|different) one\b"
 _SIGN = r"(?:[$¥€£]|\b(?:rmb|cny|usd)) ?"
 _CURRENCY = r" ?多?(?:元|块钱?|人民币|美[元金]|欧元|港币|[$¥€£]|(?:rmb|cny|usd|yuan|dollars?|bucks|euros?|pounds)\b)"
 _UNIT = (
@@ -107,6 +109,7 @@ def _readers(clause: str, goals: Sequence[GoalSpec], asked: GoalType | None) -> 
         for form in (*dates.FORMS, *dates.ASKED_FORMS) if asked == "date" else dates.FORMS:
             yield form.source, partial(_date, form)
     yield _CODE, _constant("noise")
+    yield _ANOTHER, _constant("noise")
     for clock in CLOCKS[:-1]:
         yield clock, _constant("noise")
     # In 五千一个人 and 一个人五千, "one person" is "each".

@@ -7,6 +7,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from domain.catalogue import ADULT, Stocked, Variant
 from domain.goals import read_choice
+from domain.goals.choices import is_past_the_list, thing_ordered
 from domain.goals.words import NEGATION, NUMBER, any_of, is_filler, pattern, says
 from domain.money import shown
 from domain.nodes.commerce import Choosing
@@ -14,6 +15,7 @@ from domain.quotes import Unsellable
 from domain.text import fold
 from nodes.commerce import inputs
 from nodes.visit import Leave, Next, NodeFailed, Stay, Visit
+from storage import catalogue
 
 
 class _Listed(BaseModel):
@@ -22,6 +24,7 @@ class _Listed(BaseModel):
     sku: str
     variant: str
     label: str
+    name: str
     wanted_date: str | None
 
 
@@ -30,12 +33,7 @@ _OPTIONS = TypeAdapter(list[_Listed])
 
 def choose_product(node: Choosing, visit: Visit) -> str | None:
     """The sku of the option that the message picks, else the one chosen before, else `product`, else the best."""
-    local = visit.local
-    saved = (visit.evaluate(node.options) if node.options else None) or []
-    try:
-        options = _OPTIONS.validate_python(saved)
-    except ValidationError:
-        raise NodeFailed("options must be the list that a `recommend` node saved in its `options_as`") from None
+    local, options = visit.local, _options(node, visit)
     if codes := local.pop("variants", None):
         if (at := _picked(visit, [name for _, name in codes])) is not None:
             local["variant"] = codes[at][0]
@@ -49,6 +47,35 @@ def choose_product(node: Choosing, visit: Visit) -> str | None:
         elif sku is not None:
             local["sku"] = str(sku)
     return str(local["sku"]) if "sku" in local else None
+
+
+async def ask_about_stray_pick(node: Choosing, visit: Visit) -> Next | None:
+    """A message that means something off the list takes that product if it is on sale, and otherwise gets the list."""
+    local, options, heard, text = visit.local, _options(node, visit), visit.heard, inputs.message(visit)
+    is_stray = was_asked = local.pop("undecided", False)
+    if not (options and heard) or "variants" in local or _picked(visit, [o.label for o in options]) is not None:
+        return None
+    if heard["changed"] or heard["command"]:
+        is_stray = was_asked and not (len(options) == 1 and heard["command"] == "confirm")
+    elif is_past_the_list(text, len(options)):
+        is_stray = True
+        visit.consume()
+    elif words := thing_ordered(text) or (text if was_asked else ""):
+        found = await catalogue.search(visit.run.db, words, limit=2)
+        best = [each.product.sku for each in found if each.relevance == found[0].relevance]
+        if {option.sku for option in options} & {*best}:  # The words describe something listed, or its variant.
+            is_stray = was_asked
+        elif len(best) == 1 and found[0].relevance >= catalogue.NAME_WEIGHT:
+            local.update(sku=best[0], variant=None)
+            visit.consume()
+            return None
+        else:
+            is_stray = True
+    if not is_stray:
+        return None
+    local["undecided"], visit.flow["asked"] = True, None
+    visit.say(visit.phrase("order.not_listed", names=[option.name for option in options]))
+    return Stay(reply=True)
 
 
 def choose_variant(node: Choosing, visit: Visit, stocked: Stocked, usable: Callable[[Variant], bool]) -> list[Variant]:
@@ -88,6 +115,13 @@ def unavailable(visit: Visit, data: dict[str, Any]) -> Next:
     visit.record({"task": "", "status": "refused", "data": data})
     visit.say(visit.phrase("order.unavailable", **data))
     return Leave("sold_out")
+
+
+def _options(node: Choosing, visit: Visit) -> list[_Listed]:
+    try:
+        return _OPTIONS.validate_python((visit.evaluate(node.options) if node.options else None) or [])
+    except ValidationError:
+        raise NodeFailed("options must be the list that a `recommend` node saved in its `options_as`") from None
 
 
 def _picked(visit: Visit, labels: Sequence[str]) -> int | None:

@@ -1,6 +1,7 @@
 """The node that quotes, orders once the customer confirms, and waits for payment."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from domain.carts import read_quantity
@@ -9,7 +10,7 @@ from domain.nodes.commerce import OrderSuccess
 from domain.quotes import Item, Unsellable, items_for
 from domain.state import Outcome
 from nodes.commerce import inputs
-from nodes.commerce.choosing import ask_which, choose_product, choose_variant, unavailable
+from nodes.commerce.choosing import ask_about_stray_pick, ask_which, choose_product, choose_variant, unavailable
 from nodes.visit import Leave, Next, Stay, Visit
 from storage import catalogue, sales
 from tools import checkout
@@ -20,12 +21,34 @@ _EXITS = {"paid": "paid", "expired": "expired", "order_cancelled": "cancelled"}
 async def run(node: OrderSuccess, visit: Visit) -> Next:
     if "order_no" in visit.local:
         return Leave(_EXITS[visit.event["name"]]) if visit.event else _await_payment(visit)
+    if not node.cart and (question := await ask_about_stray_pick(node, visit)):
+        return question
     sku = None if node.cart else choose_product(node, visit)
+    result = await _sell(node, visit, sku)
+    if sku and result == Leave("sold_out") and await _move_to_next_date(node, visit, sku):
+        return await _sell(node, visit, sku)
+    return result
+
+
+async def _sell(node: OrderSuccess, visit: Visit, sku: str | None) -> Next:
     try:
         basket = await _basket(node, visit, sku)
         return await _deal(node, visit, basket) if isinstance(basket, list) else basket
     except Unsellable as problem:
         return unavailable(visit, problem.data)
+
+
+async def _move_to_next_date(node: OrderSuccess, visit: Visit, sku: str) -> bool:
+    """Choose the next departure that has room. Its quote needs a yes of its own."""
+    stocked = (await catalogue.get(visit.run.db, [sku])).get(sku)
+    if not (stocked and (gone := stocked.product.variant(visit.local.get("variant"))) and gone.date):
+        return False
+    heads = sum(_party(node, visit, stocked.product.name).values())
+    on_sale = stocked.on_sale(heads, visit.run.now.date(), gone.date + timedelta(days=1))
+    if not (later := [variant for variant in on_sale if variant.date and variant.name == gone.name]):
+        return False
+    visit.local.update(variant=later[0].code, basket=None)
+    return True
 
 
 async def _basket(node: OrderSuccess, visit: Visit, sku: str | None) -> list[Item] | Next:

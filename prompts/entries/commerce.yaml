@@ -37,6 +37,21 @@ order.which:
     {{ loop.index }}. {{ variant.name }}: {{ variant.price }}
     {% endfor %}
 
+order.not_listed:
+  name: The pick is not among the options
+  name_zh: 所选的不在推荐之中
+  variables: [names]
+  zh: |
+    我不确定您指的是哪一个。刚才推荐的是这些，回复序号就可以：
+    {% for name in names %}
+    {{ loop.index }}. {{ name }}
+    {% endfor %}
+  en: |
+    I'm not sure which one you mean. These are what I listed; just send the number:
+    {% for name in names %}
+    {{ loop.index }}. {{ name }}
+    {% endfor %}
+
 order.quote:
   name: Quote to confirm
   name_zh: 待确认的报价

@@ -15,9 +15,9 @@ flow.corrected:
 flow.rejected:
   name: An answer cannot be accepted
   name_zh: 回答无法接受
-  variables: [cause]
-  zh: "{% if cause == 'past' %}这个日期已经过了。{% elif cause == 'range' %}这个数超出了可选的范围。{% else %}这个好像不太对，请再核对一下。{% endif %}"
-  en: "{% if cause == 'past' %}That date has passed.{% elif cause == 'range' %}That is outside the range that I can take.{% else %}That doesn't look right; could you check it?{% endif %}"
+  variables: [cause, currency]
+  zh: "{% if cause == 'past' %}这个日期已经过了。{% elif cause == 'currency' %}我们按{% if currency == 'CNY' %}人民币{% else %} {{ currency }} {% endif %}计价，我没法替您换算，请折算后告诉我。{% elif cause == 'range' %}这个数超出了可选的范围。{% else %}这个好像不太对，请再核对一下。{% endif %}"
+  en: "{% if cause == 'past' %}That date has passed.{% elif cause == 'currency' %}Our prices are in {{ currency }} and I can't convert, so please give me the amount in {{ currency }}.{% elif cause == 'range' %}That is outside the range that I can take.{% else %}That doesn't look right; could you check it?{% endif %}"
 
 flow.required:
   name: A goal cannot be skipped

@@ -33,6 +33,7 @@ goals:
     type: money
     description: What they want to spend.
     per: travellers
+    optional: true
     cues: [预算, budget]
     ask: {zh: 每人预算大概多少？, en: "Roughly what is your budget for each person?"}
 intents:
@@ -48,7 +49,7 @@ intents:
   - name: haggle
     description: Asks for a lower price or a discount.
     phrases: [便宜点, 便宜一点, 便宜些, 能便宜, 再便宜, 打折, 打个折, 折行, 折吧, 折可以, 折就, 有优惠, 优惠点, 优惠一点, 少一点, 少点,
-              discount, cheaper, lower the price, better price]
+              discount, any cheaper, bit cheaper, little cheaper, it cheaper, go cheaper, cheaper please, lower the price, better price]
 
 side_tasks:
   - name: place_order
@@ -94,8 +95,14 @@ nodes:
     text:
       zh: 之前推荐的线路您看得怎么样？想换日期或调整预算，直接告诉我就行。
       en: What did you think of those tours? If you'd like another date or budget, just tell me.
-  - {id: quiet, type: wait, name: Until the customer is back, reply: true}
-  - {id: quiet_after_offer, type: wait, name: Until the customer is back, reply: true}
+  # The last word comes just inside the 48 hours in which WeChat lets a business write.
+  - {id: quiet, type: wait, name: Until the customer is back, reply: true, timeout: 44h}
+  - {id: quiet_after_offer, type: wait, name: Until the customer is back, reply: true, timeout: 44h}
+  - id: last_word
+    type: message
+    text:
+      zh: 前两天聊到的行程，我就不多打扰了。想接着看的话，回复“继续规划”就行。
+      en: I won't keep asking about the trip we discussed. Whenever you'd like to go on, just say "plan a trip".
   - {id: idle, type: wait, name: Until the customer wants to plan again, reply: true}
   - id: await_payment
     type: wait
@@ -126,6 +133,7 @@ edges:
   - {from: collect, exit: exhausted, to: idle}
   - {from: ask_again, to: quiet}
   - {from: quiet, to: collect}
+  - {from: quiet, exit: timeout, to: last_word}
   - {from: offer, to: advise}
   - {from: offer, exit: none, to: idle}
   - {from: advise, to: offer}
@@ -135,6 +143,8 @@ edges:
   - {from: follow_up, to: quiet_after_offer}
   - {from: quiet_after_offer, to: offer, when: 'len(changed) > 0 or intent == "plan_trip"'}
   - {from: quiet_after_offer, to: advise}
+  - {from: quiet_after_offer, exit: timeout, to: last_word}
+  - {from: last_word, to: idle}
   - {from: idle, to: collect, when: 'len(changed) > 0 or intent == "plan_trip"'}
   - {from: idle, to: idle}
   - {from: await_payment, to: done, when: vars.news.event == "paid"}

@@ -7,7 +7,6 @@ from graphs.dispatch import dispatch_tickets
 from prompts.documents import built_in_workflow
 from tests.channels.kit import double_for
 from tests.delivery.kit import settle
-from tests.flows import edge, say
 from tests.harness import ok
 from tests.payments import counter
 from tests.staff import hire, items
@@ -16,11 +15,10 @@ THIRD_DAY = "五一的团期还有位置，需要我再帮您看看吗？"
 
 
 def travel_with_a_third_day():
-    """As it comes, the workflow follows up only once, on the first day."""
+    """As it comes, the workflow's last word is inside WeChat's 48 hours."""
     travel = built_in_workflow("travel").document()
     next(node for node in travel["nodes"] if node["id"] == "quiet_after_offer")["timeout"] = "2d"
-    travel["nodes"].append(say("third_day", THIRD_DAY))
-    travel["edges"] += [edge("quiet_after_offer", "third_day", "timeout"), edge("third_day", "idle")]
+    next(node for node in travel["nodes"] if node["id"] == "last_word")["text"] = THIRD_DAY
     return travel
 
 

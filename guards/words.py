@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import re2
 from ahocorasick_rs import AhoCorasick, Implementation
@@ -27,6 +28,7 @@ from guards.figures import figures_in
 # A phrase this long does not straddle two clauses by accident.
 UNMISTAKABLE = 4
 RECENT_TEXTS = 16
+WORDS_A_PART = 5_000
 BYTES_A_STEP = 256  # With less room for its states, RE2 refuses to compile a set of patterns.
 
 _SPELLED = r"[^\W_\u2e80-\U0010ffff]"  # A letter or digit of a script that puts spaces between words.
@@ -110,6 +112,35 @@ def _is_meant(word: str, text: str, start: int, end: int) -> bool:
     return not _STOP.search(found) or bool(_STOP.search(word)) or stands_alone or (letters >= UNMISTAKABLE and not gaps)
 
 
+class _Part:
+    """Some of a list's literal words. Building an automaton stops every thread, so each is kept small."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        needles: dict[re.Pattern[str], list[str]] = defaultdict(list)
+        self._entries: dict[re.Pattern[str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            word = _Text(entry.word)
+            # "100%" and an emoji are nothing without their symbols.
+            ends = word.folded.strip(" ,.;:!?。") or word.folded
+            reading = _LETTERS if ends[0].isalnum() and ends[-1].isalnum() else _VISIBLE
+            needles[reading].append(word.only(reading))
+            self._entries[reading].append(entry)
+        self.automata = {r: AhoCorasick(n, implementation=Implementation.ContiguousNFA) for r, n in needles.items()}
+
+    def matches(self, reading: re.Pattern[str], text: str) -> list[tuple[int, int, Entry]]:
+        automaton = self.automata.get(reading)
+        found = automaton.find_matches_as_indexes(text, overlapping=True) if automaton else []
+        return [(first, last, self._entries[reading][number]) for number, first, last in found]
+
+
+_parts_in_use = WeakValueDictionary[tuple[Entry, ...], _Part]()
+
+
+def _part_of(entries: tuple[Entry, ...]) -> _Part:
+    """A list that has gained a word shares all but its last part with the version before."""
+    return _parts_in_use.get(entries) or _parts_in_use.setdefault(entries, _Part(entries))
+
+
 class WordList:
     """One list, compiled. That takes a while for a long one, so do it in a thread."""
 
@@ -122,17 +153,9 @@ class WordList:
             for rule in rules
             for word in rule["words"]
         ]
-        needles: dict[re.Pattern[str], list[str]] = defaultdict(list)
-        self._entries: dict[re.Pattern[str], list[Entry]] = defaultdict(list)
-        for entry in entries:
-            if not entry.is_regex:
-                word = _Text(entry.word)
-                # "100%" and an emoji are nothing without their symbols.
-                ends = word.folded.strip(" ,.;:!?。") or word.folded
-                reading = _LETTERS if ends[0].isalnum() and ends[-1].isalnum() else _VISIBLE
-                needles[reading].append(word.only(reading))
-                self._entries[reading].append(entry)
-        self._automata = {r: AhoCorasick(n, implementation=Implementation.ContiguousNFA) for r, n in needles.items()}
+        literal = tuple(entry for entry in entries if not entry.is_regex)
+        self._parts = [_part_of(literal[at : at + WORDS_A_PART]) for at in range(0, len(literal), WORDS_A_PART)]
+        self._readings = list(dict.fromkeys(reading for part in self._parts for reading in part.automata))
         self._patterns = [(pattern_of(entry.word), entry) for entry in entries if entry.is_regex]
         options = re2.Options()
         options.max_mem += BYTES_A_STEP * sum(pattern.programsize for pattern, _ in self._patterns)
@@ -147,11 +170,12 @@ class WordList:
         return [(span, entry) for span, entry in found if not (entry.may_deny and span in excused)]
 
     def _occurrences(self, text: _Text) -> Iterator[tuple[Span, Entry]]:
-        for reading, automaton in self._automata.items():
-            matches = automaton.find_matches_as_indexes(text.only(reading), overlapping=True)
+        for reading in self._readings:
+            read = text.only(reading)
+            matches = [match for part in self._parts for match in part.matches(reading, read)]
             places = text.places(reading) if matches else []
-            for number, first, last in matches:
-                start, end, entry = places[first], places[last - 1] + 1, self._entries[reading][number]
+            for first, last, entry in sorted(matches, key=lambda match: (match[1], match[0])):
+                start, end = places[first], places[last - 1] + 1
                 if _is_meant(_Text(entry.word).folded, text.folded, start, end):
                     yield text.place(start, end), entry
         if self._patterns:

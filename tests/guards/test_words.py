@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,3 +104,12 @@ def test_no_replaced_word_is_left_in_what_is_sent(text):
 def test_similarity_is_the_jaccard_index_of_bigrams_without_punctuation():
     assert similarity("一二三四", "一二，三五！") == 2 / 4
     assert (similarity("Hello there", "hello, THERE"), similarity("👍", "👎")) == (1, 0)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text("甲乙丙%", min_size=1, max_size=3), min_size=1, max_size=9), st.text("甲乙丙% ", max_size=12))
+def test_a_list_in_parts_finds_what_one_part_does_whatever_versions_came_before(listed, text):
+    whole = screen(*listed).check(text)
+    with patch("guards.words.WORDS_A_PART", 2):
+        earlier = [screen(*listed[:-1]), screen(*listed, severity=3), screen("丙", *listed)]
+        assert screen(*listed).check(text) == whole, earlier

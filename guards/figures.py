@@ -184,7 +184,6 @@ def _without_figures(text: str) -> str:
     return ";".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-@lru_cache(maxsize=64)
 def figures_in(text: str) -> tuple[tuple[Figure, re.Match[str]], ...]:
     return tuple((figure, match) for match in _figure_matches(text) for figure in _read(match))
 

@@ -25,5 +25,7 @@ def main() -> None:
         signal.signal(stop, signal.default_int_handler)
     try:
         app()
-    except (LobsterError, OSError) as error:
+    except LobsterError as error:
         sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}" if error.filename else str(error))

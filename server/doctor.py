@@ -1,17 +1,22 @@
 """`lobster doctor`. It migrates and creates nothing, and contacts only what the settings and the database name."""
 
 import asyncio
+import errno
+import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack
-from typing import Literal, NamedTuple
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 import aiohttp
+import psutil
 
 from domain.errors import LobsterError
 from llm.embeddings import Embedder
 from server import console, self_test
 from server.jobs import HEARTBEAT_SECONDS
+from server.listening import DEFAULT_HOST, DEFAULT_PORT, bound
 from server.settings import Settings
 from storage import dumps, jobs, migrate, stalls
 from storage.cluster import Cluster, programs, reached
@@ -31,7 +36,15 @@ class Finding(NamedTuple):
     mend: str = ""
 
 
-def doctor(settings: Settings) -> bool:
+class Plan(NamedTuple):
+    """The options that `lobster serve` is given."""
+
+    host: str = DEFAULT_HOST
+    port: int | None = None
+    workers: int = 1
+
+
+def doctor(settings: Settings, plan: Plan) -> bool:
     """Whether all is well."""
     problems = 0
 
@@ -42,13 +55,13 @@ def doctor(settings: Settings) -> bool:
         print(f"{finding.level:8}{finding.subject:16}" + text.replace("\n", "\n" + " " * 24), flush=True)
 
     async def examine(url: str | None) -> None:
-        for findings in (_database(settings, url), _services(settings)):
+        for findings in (_database(settings, url), _services(settings, plan)):
             async for finding in findings:
                 show(finding)
 
     with ExitStack() as stack:
         url, found = _postgres(settings, stack)
-        for finding in (found, *_machine(settings)):
+        for finding in (found, *_machine(settings), _port(plan)):
             show(finding)
         asyncio.run(examine(url))
     print(f"\nProblems: {problems}." if problems else "\nNothing is wrong.")
@@ -71,17 +84,50 @@ def _postgres(settings: Settings, stack: ExitStack) -> tuple[str | None, Finding
 
 def _machine(settings: Settings) -> Iterator[Finding]:
     folder = settings.folder().absolute()
-    free = shutil.disk_usage(next(each for each in (folder, *folder.parents) if each.exists())).free
+    nearest = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
+    free = shutil.disk_usage(nearest).free
     room = f"{free / 1e9:,.1f} GB are free for {folder}."
-    if free < LEAST_FREE_BYTES:
+    needs_folder = not (settings.database_url and settings.secret_key)
+    if needs_folder and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        mend = "Run Lobster as the folder's owner, or set LOBSTER_DATA_DIR to another folder."
+        yield Finding("PROBLEM", "Disk", f"{nearest} is not a folder that you can write to.", mend)
+    elif free < LEAST_FREE_BYTES:
         yield Finding("PROBLEM", "Disk", room, "Free some space. PostgreSQL stops when its disk is full.")
     else:
         yield Finding("ok", "Disk", room)
     if console.is_built():
         yield Finding("ok", "Console", "It is built.")
     else:
-        mend = "Install Node.js 20.19 or later, and reinstall. In a checkout, run scripts/build-console."
+        mend = "Install Node.js 20.19 or later, and reinstall. In a checkout, `make run` does both."
         yield Finding("PROBLEM", "Console", "It is not built, so staff have only the API.", mend)
+
+
+def _port(plan: Plan) -> Finding:
+    """It sends nothing to whatever is there. With no `--port`, the server may well be given another."""
+    port = plan.port or DEFAULT_PORT
+    level: Literal["note", "PROBLEM"] = "PROBLEM" if plan.port else "note"
+    try:
+        bound(plan.host, port).close()
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            text = f"Nothing can listen on {plan.host}:{port}: {error.strerror}."
+            return Finding(level, "Port", text, "Give `lobster serve` another --host or --port.")
+        holder = _listener_on(port)
+        if holder and " lobster serve " in f" {' '.join(Path(word).name for word in holder['cmdline'] or [])} ":
+            return Finding("ok", "Port", f"Lobster is listening on {port}, as process {holder['pid']}.")
+        name = f"{holder['name']}, process {holder['pid']}" if holder else "a program that you cannot see"
+        return Finding(
+            level, "Port", f"{port} is taken by {name}.", "Stop that, or give `lobster serve` another --port."
+        )
+    return Finding("ok", "Port", f"{port} is free, so no server is running there.")
+
+
+def _listener_on(port: int) -> dict[str, Any] | None:
+    with suppress(psutil.Error):
+        for each in psutil.net_connections("tcp"):
+            if each.status == psutil.CONN_LISTEN and each.laddr and each.laddr.port == port and each.pid:
+                return psutil.Process(each.pid).as_dict(["pid", "name", "cmdline"])
+    return None
 
 
 async def _database(settings: Settings, url: str | None) -> AsyncIterator[Finding]:
@@ -97,7 +143,7 @@ async def _database(settings: Settings, url: str | None) -> AsyncIterator[Findin
             yield Finding("ok", "Secret key", "It opens the stored secrets.")
         if schema.level == "ok":
             async with connect(url, prepare=False) as db:
-                for finding in await _work(db):
+                for finding in await _work(db, url, has_redis=bool(settings.redis_url)):
                     yield finding
                 if has_key and secret:
                     for finding in _models(
@@ -125,7 +171,7 @@ def _schema(applied: list[str]) -> Finding:
     return Finding("ok", "Migrations", "All are applied.")
 
 
-async def _work(db: Database) -> list[Finding]:
+async def _work(db: Database, url: str, *, has_redis: bool) -> list[Finding]:
     workers = await jobs.live_workers(db, 3 * HEARTBEAT_SECONDS)
     work = Finding("ok" if workers else "note", "Jobs and runs", f"Nothing is late. Processes at work: {workers}.")
     if late := await stalls.late(db):
@@ -133,11 +179,19 @@ async def _work(db: Database) -> list[Finding]:
         if workers:
             mend = "Look for errors in the servers' logs. With none, they are behind: add a `lobster worker`."
         work = Finding("PROBLEM", work.subject, f"Over {stalls.LATE_MINUTES} minutes late: {_counts(late)}.", mend)
+    # A process that was killed also stops reporting, but it leaves no connections.
+    if not workers and await jobs.workers(db) and await asyncio.to_thread(dumps.other_connections, url):
+        text = f"A process is connected, but none has reported for {3 * HEARTBEAT_SECONDS} seconds: it has stalled."
+        work = Finding("PROBLEM", work.subject, text, "Restart `lobster serve` and any `lobster worker`.")
+    company = []
+    if workers > 1 and not has_redis:
+        text = f"{workers} share the database without Redis, so streams lack progress and each counts limits alone."
+        company = [Finding("PROBLEM", "Processes", text, "Set LOBSTER_REDIS_URL for all of them.")]
     letters = Finding("ok", "Dead letters", "There are none.")
     if dead := await stalls.dead_letters(db):
         mend = "Retry or discard them at /console/dead-letters, which gives each one's reason."
         letters = Finding("PROBLEM", letters.subject, f"Undelivered messages, by tenant: {_counts(dead)}.", mend)
-    return [work, letters]
+    return [work, *company, letters]
 
 
 def _counts(counts: Row) -> str:
@@ -157,7 +211,7 @@ def _of(subject: str, check: self_test.Check, mend: str) -> Finding:
     return Finding("ok", subject, f"{check['name']} answered in {check['milliseconds']:,} ms.")
 
 
-async def _services(settings: Settings) -> AsyncIterator[Finding]:
+async def _services(settings: Settings, plan: Plan) -> AsyncIterator[Finding]:
     embedder, qdrant = settings.embedder(), settings.qdrant_url
 
     async def ping() -> None:
@@ -205,5 +259,8 @@ async def _services(settings: Settings) -> AsyncIterator[Finding]:
     for subject, setting, work, mend, without in services:
         if work:
             yield _of(subject, await self_test.check(setting, work), mend)
+        elif subject == "Redis" and plan.workers > 1:
+            text = f"--workers {plan.workers} needs it, and {setting} is not set."
+            yield Finding("PROBLEM", subject, text, "Start Redis and set the URL, or run one worker.")
         else:
             yield Finding("note", subject, f"{setting} is not set. {without}")

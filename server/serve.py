@@ -20,6 +20,7 @@ from server import console, logs
 from server.app import create_app
 from server.jobs import open_jobs
 from server.lifecycle import database, in_background, open_engine
+from server.listening import bound
 from server.processes import STOP_SIGNALS, Ready, supervise
 from server.provision import demo_tenant
 from server.settings import Settings
@@ -53,13 +54,9 @@ def work(settings: Settings) -> None:
 def _bound(host: str, port: int) -> socket.socket:
     """Bound first, so that a busy port is reported before any key is shown. It listens once a process is ready."""
     try:
-        family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.socket(family, kind, socket.IPPROTO_TCP)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind(address)
+        return bound(host, port)
     except OSError as error:
         raise Invalid(f"cannot listen on {host}:{port}: {error.strerror}; choose another --host or --port") from None
-    return listener
 
 
 def _serve_here(settings: Settings, url: str, listener: socket.socket, demo: bool, ready: Ready) -> None:

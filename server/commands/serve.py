@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
+from server.listening import DEFAULT_HOST, DEFAULT_PORT
+
 commands = typer.Typer()
 
 
 @commands.command()
 def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add the demo tenant.")] = False,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 2024,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = DEFAULT_HOST,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes. More than one needs Redis.")] = 1,
 ) -> None:
     """Run the API and the background jobs."""

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from server.listening import DEFAULT_HOST
+
 commands = typer.Typer()
 
 
@@ -30,10 +32,14 @@ def restore(
 
 
 @commands.command()
-def doctor() -> None:
+def doctor(
+    host: Annotated[str, typer.Option(help="As given to `lobster serve`.")] = DEFAULT_HOST,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="As given to `lobster serve`.")] = None,
+    workers: Annotated[int, typer.Option(min=1, help="As given to `lobster serve`.")] = 1,
+) -> None:
     """Name what is wrong with this installation, and how to mend it. Exits 1 when something is."""
-    from server.doctor import doctor
+    from server.doctor import Plan, doctor
     from server.settings import Settings
 
-    if not doctor(Settings.load()):
+    if not doctor(Settings.load(), Plan(host, port, workers)):
         raise typer.Exit(1)

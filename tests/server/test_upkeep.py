@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import os
 import socket
 import stat
 from zipfile import ZipFile
@@ -12,9 +13,10 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from domain.errors import LobsterError, Unavailable
+from evals.rig import free_port
 from server import console
 from server.backups import ABOUT, DUMP, KEY, backup, restore
-from server.doctor import doctor
+from server.doctor import Plan, doctor
 from server.settings import Settings
 from storage import dumps
 from storage.cluster import Cluster
@@ -139,9 +141,9 @@ def test_a_backup_that_could_not_be_restored_or_would_overwrite_another_file_is_
     assert (list(tmp_path.iterdir()), notes.read_text()) == ([notes], "mine")
 
 
-async def examined(settings, capsys):
+async def examined(settings, capsys, port=None, workers=1):
     """The verdict, and the subjects by level."""
-    is_well = await asyncio.to_thread(doctor, settings)
+    is_well = await asyncio.to_thread(doctor, settings, Plan(port=port or free_port(), workers=workers))
     output = capsys.readouterr().out
     levels = {
         level: {line[8:24].strip() for line in output.splitlines() if line.startswith(level)}
@@ -180,11 +182,39 @@ async def test_the_doctor_passes_a_sound_installation_and_names_each_fault_with_
         urls |= dict.fromkeys(("public_url", "OPENAI_BASE_URL"), f"http://{nowhere}")
         broken = settings_for(tmp_path, database, secret_key="wrong", model="m", embedding_model="e", **urls)
         is_well, levels, output = await examined(broken, capsys)
-        assert (is_well, levels["ok"], "hidden" in output) == (False, {"PostgreSQL", "Backups", "Migrations"}, False)
+        assert (is_well, levels["ok"], "hidden" in output) == (
+            False,
+            {"PostgreSQL", "Port", "Backups", "Migrations"},
+            False,
+        )
         assert len(levels["PROBLEM"]) == 10, output
         assert "timers 1" in output
         _, levels, output = await examined(settings_for(tmp_path, f"postgresql://a:hidden@{nowhere}/a"), capsys)
         assert ("PostgreSQL" in levels["PROBLEM"], "hidden" in output) == (True, False)
     sql("INSERT INTO schema_migrations VALUES ('hash', '9999_later', now())")
-    code, output = await command("doctor", folder=tmp_path, LOBSTER_DATABASE_URL=database)
+    code, output = await command("doctor", "--port", str(free_port()), folder=tmp_path, LOBSTER_DATABASE_URL=database)
     assert (code, "Upgrade Lobster" in output) == (1, True)
+
+
+async def test_the_doctor_names_a_taken_port_a_missing_redis_and_an_unusable_folder(rules_server, tmp_path, capsys):
+    (tmp_path / "file").touch()
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        _, levels, output = await examined(settings_for(tmp_path / "file/data"), capsys, other.getsockname()[1], 2)
+    assert levels["PROBLEM"] >= {"Port", "Redis", "Disk"}
+    assert f"process {os.getpid()}" in output
+    _, levels, output = await examined(settings_for(tmp_path), capsys, rules_server.port)
+    assert "Lobster is listening" in output
+
+
+async def test_the_doctor_tells_a_stalled_process_from_a_killed_one_and_notices_company(
+    saved, database, tmp_path, capsys
+):
+    settings = settings_for(tmp_path, database)
+    await asyncio.to_thread(restore, settings, saved[0], replace=False)
+    with psycopg.connect(database, autocommit=True) as process:
+        process.execute("DELETE FROM timers; DELETE FROM models")
+        process.execute("INSERT INTO procrastinate_workers (last_heartbeat) VALUES ('2099-01-01'), ('2099-01-01')")
+        assert "Processes" in (await examined(settings, capsys))[1]["PROBLEM"]
+        process.execute("UPDATE procrastinate_workers SET last_heartbeat = now() - interval '1 minute'")
+        assert "it has stalled" in (await examined(settings, capsys))[2]
+    assert not {"Processes", "Jobs and runs"} & (await examined(settings, capsys))[1]["PROBLEM"]

@@ -81,6 +81,9 @@ class Postmaster:
                 "listen_addresses": "",
                 "port": _PORT,
                 "unix_socket_directories": sockets,
+                # An error's details quote rows, and erasing a contact does not reach the log.
+                "log_error_verbosity": "terse",
+                "log_min_error_statement": "panic",
             }
             process = spawn(
                 [server, "-D", data, *(f"--{name}={value}" for name, value in settings.items())],

@@ -194,6 +194,15 @@ def test_leaving_ends_every_process_and_leaves_nothing_outside_the_folder(folder
     assert [path.name for path in folder.iterdir()] == ["postgres"]
 
 
+def test_the_log_names_an_error_without_the_row_or_statement(folder):
+    with Cluster(folder) as url, psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE TEMP TABLE people (name text PRIMARY KEY)")
+        with pytest.raises(psycopg.IntegrityError):
+            connection.execute("INSERT INTO people VALUES ('Zebulon'), ('Zebulon')")
+    log = (folder / "postgres/server.log").read_text()
+    assert ("people_pkey" in log, "Zebulon" in log) == (True, False)
+
+
 def test_a_restart_drops_connections_and_keeps_the_url(folder):
     cluster = Cluster(folder)
     with cluster as url, psycopg.connect(url, autocommit=True) as connection:

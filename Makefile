@@ -19,9 +19,10 @@ run:
 test: lint test-programs
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-# Where Chromium cannot be installed, the tests still run, and those that need it fail.
+# Where PgBouncer or Chromium cannot be installed, the tests still run, and those that need it fail.
 test-programs: dev
-	@scripts/install-programs postgres pgbouncer redis
+	@scripts/install-programs postgres redis curl
+	-@scripts/install-programs pgbouncer
 	-@scripts/install-programs chromium
 
 lint: lint-python lint-console

@@ -12,7 +12,7 @@ from graphs.check import checked
 from prompts.documents import built_in_workflow
 from tests.flows import document, say
 from tests.harness import ok
-from tests.test_docs import blocks
+from tests.manual import blocks
 
 BUYING = """
 name: Buys a tour

@@ -10,6 +10,7 @@ import pytest
 
 from evals.scripted.default import default_step
 from tests.harness import environment, ok
+from tests.manual import blocks
 from tests.server.test_commands import APPROVAL
 
 HERE = Path(__file__).parent
@@ -37,6 +38,14 @@ async def test_the_javascript_clients_hold_conversations(tenant, model, suite):
         subprocess.run, ["node", suite], cwd=HERE, env=settings, capture_output=True, text=True, timeout=240
     )
     assert node.returncode == 0, node.stdout + node.stderr
+
+
+async def test_the_manuals_examples_run(rules_tenant):
+    code = "".join(blocks("docs/clients.md", "js")).replace("http://127.0.0.1:2024", rules_tenant.server.url)
+    settings = environment(LOBSTER_DEMO_KEY=rules_tenant.key)
+    arguments = ["node", "--input-type=module", "-e", code]
+    assert b"SF1024001" in await asyncio.to_thread(subprocess.check_output, arguments, cwd=HERE, env=settings)
+    assert [cron["enabled"] for cron in await rules_tenant.sdk.crons.search()] == [False]
 
 
 def test_the_lock_file_names_no_registry():

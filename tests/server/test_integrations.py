@@ -1,8 +1,4 @@
-import json
-import re
-from pathlib import Path
 
-from domain.outside.apis import Api
 from tests.harness import ok
 from tests.outside import SECRET, amap, api, mcp_site, site
 
@@ -39,8 +35,3 @@ async def test_only_the_tenants_own_admin_changes_an_api(shop):
         assert (await stranger.http.post("/api/apis/crm/try", json={})).status_code == 404
     assert (await stranger.http.delete("/api/apis/crm")).status_code == 404
     assert [len(ok(await key.http.get("/api/apis"))["items"]) for key in (manager, stranger)] == [1, 0]
-
-
-def test_the_example_in_the_docs_is_a_valid_api():
-    page = (Path(__file__).parents[2] / "docs/integrations.md").read_text()
-    assert len(Api(**json.loads(re.search(r"```json(.*?)```", page, re.DOTALL)[1])).endpoints) == 2

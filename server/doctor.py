@@ -142,8 +142,9 @@ async def _database(settings: Settings, url: str | None) -> AsyncIterator[Findin
         elif secret:
             yield Finding("ok", "Secret key", "It opens the stored secrets.")
         if schema.level == "ok":
+            is_stalled = await asyncio.to_thread(stalls.is_stalled, url, 3 * HEARTBEAT_SECONDS)
             async with connect(url, prepare=False) as db:
-                for finding in await _work(db, url, has_redis=bool(settings.redis_url)):
+                for finding in await _work(db, is_stalled=is_stalled, has_redis=bool(settings.redis_url)):
                     yield finding
                 if has_key and secret:
                     for finding in _models(
@@ -171,7 +172,7 @@ def _schema(applied: list[str]) -> Finding:
     return Finding("ok", "Migrations", "All are applied.")
 
 
-async def _work(db: Database, url: str, *, has_redis: bool) -> list[Finding]:
+async def _work(db: Database, *, is_stalled: bool, has_redis: bool) -> list[Finding]:
     workers = await jobs.live_workers(db, 3 * HEARTBEAT_SECONDS)
     work = Finding("ok" if workers else "note", "Jobs and runs", f"Nothing is late. Processes at work: {workers}.")
     if late := await stalls.late(db):
@@ -179,8 +180,7 @@ async def _work(db: Database, url: str, *, has_redis: bool) -> list[Finding]:
         if workers:
             mend = "Look for errors in the servers' logs. With none, they are behind: add a `lobster worker`."
         work = Finding("PROBLEM", work.subject, f"Over {stalls.LATE_MINUTES} minutes late: {_counts(late)}.", mend)
-    # A process that was killed also stops reporting, but it leaves no connections.
-    if not workers and await jobs.workers(db) and await asyncio.to_thread(dumps.other_connections, url):
+    if is_stalled:
         text = f"A process is connected, but none has reported for {3 * HEARTBEAT_SECONDS} seconds: it has stalled."
         work = Finding("PROBLEM", work.subject, text, "Restart `lobster serve` and any `lobster worker`.")
     company = []

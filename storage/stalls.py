@@ -2,6 +2,8 @@
 
 from domain.deliveries import DEAD_LETTERS
 from storage.database import Database, Row
+from storage.dumps import other_connections
+from storage.migrate import connection_to
 
 LATE_MINUTES = 5
 
@@ -25,6 +27,14 @@ async def late(db: Database) -> Row:
     """How many of each kind, for the kinds that have any."""
     (row,) = await db.all("SELECT " + ", ".join(f'(SELECT count(*) FROM {of}) AS "{n}"' for n, of in _LATE.items()))
     return {kind: count for kind, count in row.items() if count}
+
+
+def is_stalled(url: str, seconds: float) -> bool:
+    """Whether the processes have stopped reporting. So has one that was killed, but it leaves no connections."""
+    sql = "SELECT max(last_heartbeat) < now() - make_interval(secs => %s) FROM procrastinate_workers"
+    with connection_to(url) as connection:
+        is_silent = connection.execute(sql, [seconds]).fetchone() == (True,)
+    return is_silent and other_connections(url) > 0
 
 
 async def dead_letters(db: Database) -> Row:

@@ -10,9 +10,9 @@ from channels.registry import channel_type
 from domain.documents import read_document
 from domain.outside.apis import Api
 from domain.scenarios import Step
+from evals.files import xlsx
 from server.api.evaluations import NewEvaluation
 from tests.commerce import tea
-from tests.files import xlsx
 from tests.harness import DEMO_KEY, Server, Tenant, eventually, new_database, ok
 from tests.manual import PAGES, ROOT, SETTINGS, Reader, bare, blocks, check_names, examples
 

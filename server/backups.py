@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeElapsedColumn
 
-from domain.errors import Conflict, Invalid, NotFound
+from domain.errors import Conflict, Invalid, NotFound, Unavailable
 from server.settings import Settings
 from storage import dumps, migrate
 from storage.cluster import Cluster, reached
@@ -32,6 +32,7 @@ class About(BaseModel):
     release: str
     made_at: datetime
     migrations: list[str]
+    pg_dump: int = 0
 
 
 def backup(settings: Settings, file: Path) -> None:
@@ -52,8 +53,13 @@ def backup(settings: Settings, file: Path) -> None:
         with _whole(file) as new, ZipFile(new, "w") as archive:
             archive.writestr(_private(KEY), secret or settings.secret())
             with archive.open(_private(DUMP), "w", force_zip64=True) as member:
-                dumps.dump(url, cast(IO[bytes], _Counted(member, progress)))
-            about = About(release=version("lobster-engine"), made_at=datetime.now(UTC), migrations=migrate.applied(url))
+                pg_dump = dumps.dump(url, cast(IO[bytes], _Counted(member, progress)))
+            about = About(
+                release=version("lobster-engine"),
+                made_at=datetime.now(UTC),
+                migrations=migrate.applied(url),
+                pg_dump=pg_dump,
+            )
             archive.writestr(_private(ABOUT), about.model_dump_json())
     print(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB). It holds every secret, so keep it safe.")
 
@@ -78,7 +84,7 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> None:
             if dumps.has_tables(url) and not replace:
                 raise Conflict("the database has data. To discard all of it for the backup's, add --replace.")
             with _keeping(settings, secret), _reading(archive, progress, "Restoring") as member:
-                dumps.restore(url, member)
+                dumps.restore(url, member, about.pg_dump)
     asyncio.run(_empty_cache(settings))
     print(f"Restored the backup of {about.made_at.astimezone():%Y-%m-%d %H:%M %Z}.")
 
@@ -121,14 +127,17 @@ def _keeping(settings: Settings, secret: str) -> Iterator[None]:
 @contextmanager
 def _whole(path: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, and that takes its name once all of it is on the disk."""
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as new:
-        try:
-            yield new
-            new.flush()
-            os.fsync(new.fileno())
-            Path(new.name).replace(path)
-        finally:
-            Path(new.name).unlink(missing_ok=True)
+    try:
+        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as new:
+            try:
+                yield new
+                new.flush()
+                os.fsync(new.fileno())
+                Path(new.name).replace(path)
+            finally:
+                Path(new.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise Unavailable(f"cannot write {path}: {error.strerror}") from None
     sync_folder(path.parent)
 
 

@@ -22,6 +22,8 @@ _CHUNK = 2**20
 # Its rows go by this cluster's transaction ids, and matter only to inboxes that are open now.
 _DUMP = ("--format=custom", "--no-password", "--exclude-table-data=*.inbox_changes")
 _RESTORE = ("--file=-", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces")
+# From version 17, pg_restore begins with a setting that older servers refuse.
+_FOR_OLDER = ("bash", "-o", "pipefail", "-c", '"$0" "$@" | LC_ALL=C sed "1,30{/^SET transaction_timeout = 0;$/d;}"')
 _PSQL = ("--no-psqlrc", "--quiet", "--no-password", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
 _USERS_OWN = "nspname !~ '^pg_' AND nspname <> 'information_schema'"
 # `public` is emptied and not dropped, because the database's user may not own it. Extensions stay.
@@ -58,25 +60,33 @@ def other_connections(url: str) -> int:
     return others
 
 
-def clients_for(url: str) -> Path:
+def _major(url: str) -> int:
     with connection_to(url) as connection:
-        return programs.clients(connection.info.server_version // 10_000)
+        return connection.info.server_version // 10_000
 
 
-def dump(url: str, target: IO[bytes]) -> None:
-    """One snapshot, which holds up no turn."""
-    with _running([clients_for(url) / "pg_dump", *_DUMP], url, stdout=subprocess.PIPE) as process:
+def clients_for(url: str) -> Path:
+    return programs.clients(_major(url))
+
+
+def dump(url: str, target: IO[bytes]) -> int:
+    """One snapshot, which holds up no turn. Gives the version of pg_dump, since no older pg_restore can read it."""
+    folder = clients_for(url)
+    with _running([folder / "pg_dump", *_DUMP], url, stdout=subprocess.PIPE) as process:
         assert process.stdout
         shutil.copyfileobj(process.stdout, target, _CHUNK)
+    return programs.client_version(folder)
 
 
-def restore(url: str, source: IO[bytes]) -> None:
+def restore(url: str, source: IO[bytes], dumped_by: int = 0) -> None:
     """Replace all that the database has, in one transaction.
 
     pg_restore's own transaction cannot also drop what the dump lacks, so its SQL goes through psql. COMMIT is sent
     only after it has succeeded: whatever dies before then, nothing has changed.
     """
-    folder = clients_for(url)
+    server = _major(url)
+    folder = programs.clients(max(server, dumped_by))
+    reading = [*(_FOR_OLDER if server < 17 else ()), folder / "pg_restore", *_RESTORE]
     with _running([folder / "psql", *_PSQL], url, stdout=subprocess.DEVNULL) as psql:
         assert psql.stdin
         # With the migrations' lock, a server that starts meanwhile waits for the end.
@@ -84,7 +94,7 @@ def restore(url: str, source: IO[bytes]) -> None:
         psql.stdin.write(begin.encode())
         psql.stdin.flush()
         try:
-            with _running([folder / "pg_restore", *_RESTORE], None, stdout=psql.stdin) as reader:
+            with _running(reading, None, stdout=psql.stdin) as reader:
                 assert reader.stdin
                 shutil.copyfileobj(source, reader.stdin, _CHUNK)
         except Unavailable:
@@ -119,4 +129,5 @@ def _running(
             cast(IO[bytes], process.stdin).close()
         if process.wait():
             errors.seek(0)
-            raise Unavailable(f"{Path(command[0]).name} failed:\n{tail(errors.read())}")
+            program = next(each for each in command if isinstance(each, Path))
+            raise Unavailable(f"{program.name} failed:\n{tail(errors.read())}")

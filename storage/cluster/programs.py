@@ -52,17 +52,20 @@ def clients(major: int) -> Path:
     versions: dict[Path, int] = {}
     for folder in _folders():
         if all(os.access(Path(folder, name), os.X_OK) for name in ("pg_dump", "pg_restore", "psql")):
-            banner = subprocess.run([Path(folder, "pg_dump"), "--version"], capture_output=True, check=False).stdout
             with suppress(OSError):
-                versions[Path(folder)] = version = _version_in(banner)
+                versions[Path(folder)] = version = client_version(Path(folder))
                 if version == major:
                     break
     if fit := [folder for folder, version in versions.items() if version >= major]:
         return min(fit, key=versions.__getitem__)
     raise Unavailable(
-        f"Backups need pg_dump, pg_restore and psql of PostgreSQL {major}. Install them: on Debian and Ubuntu, "
-        f"the package is postgresql-client-{major}."
+        f"Backups need pg_dump, pg_restore and psql of PostgreSQL {major} or later. Install them: in PostgreSQL's "
+        f"own apt repository, the package is postgresql-client-{major}."
     )
+
+
+def client_version(folder: Path) -> int:
+    return _version_in(subprocess.run([folder / "pg_dump", "--version"], capture_output=True, check=False).stdout)
 
 
 def _folders() -> list[str]:

@@ -1,6 +1,7 @@
 """Backup, restore and the doctor, on real PostgreSQL."""
 
 import asyncio
+import errno
 import io
 import json
 import os
@@ -109,6 +110,40 @@ def test_a_restore_that_the_database_refuses_names_its_cause(saved, database):
         url = make_conninfo(database, user=connection.info.dbname)
     with ZipFile(saved[0]) as archive, pytest.raises(Unavailable, match="permission denied"):
         dumps.restore(url, io.BytesIO(archive.read(DUMP)))
+
+
+def test_newer_programs_restore_to_an_older_server_and_older_ones_say_what_to_install(
+    saved, database, tmp_path, monkeypatch
+):
+    with ZipFile(saved[0]) as archive:
+        about = json.loads(archive.read(ABOUT))
+    assert about["pg_dump"] >= 15
+    newer = rewritten(saved[0], tmp_path / "newer.zip", **{ABOUT: json.dumps(about | {"pg_dump": 99})})
+    with pytest.raises(Unavailable, match="PostgreSQL 99 or later"):
+        restore(settings_for(tmp_path, database), newer, replace=False)
+    real = dumps.clients_for(database)
+    scripts = {
+        "pg_dump": "echo 'pg_dump (PostgreSQL) 99.0'",
+        "pg_restore": f"echo 'SET transaction_timeout = 0;'; exec {real}/pg_restore \"$@\"",
+        "psql": f'exec {real}/psql "$@"',
+    }
+    for name, script in scripts.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / name).chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    restore(settings_for(tmp_path, database), newer, replace=False)
+    assert contents(database) == contents(saved[1].database)
+
+
+def test_a_full_disk_is_named_and_the_earlier_backup_stays(saved, tmp_path, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := tmp_path / "b.zip").write_bytes(before := saved[0].read_bytes())
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(Unavailable, match=r"cannot write .*b\.zip: No space"):
+        backup(settings_for(saved[1].folder, saved[1].database), file)
+    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], before)
 
 
 def test_a_damaged_or_newer_file_or_another_key_changes_nothing(saved, tmp_path):

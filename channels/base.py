@@ -112,6 +112,8 @@ class Channel(ABC, Generic[C]):
     window: ClassVar[Window] = Window()
     idempotent: bool = False
     """Whether the platform drops a repeat, so that a part whose result is unknown can be sent again."""
+    pace: ClassVar[float] = 20
+    """Customers a second who are sent outreach, unless the tenant sets another. It leaves room for replies."""
     sends_media: ClassVar[bool] = False
     shows_transcript: ClassVar[bool] = False
     """The customer reads their own thread, so it can carry no other thread's message."""

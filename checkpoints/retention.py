@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from checkpoints.saver import OF_THREAD
+from storage import runs
 from storage.database import Write
 
 KEPT = 10
@@ -20,6 +21,11 @@ def pruned(thread_id: UUID, kept: int = KEPT) -> list[Write]:
         Write(f"DELETE FROM {table} WHERE {OF_THREAD} AND {old}", {"thread": thread_id, "kept": kept})
         for table, old in _PRUNABLE.items()
     ]
+
+
+def slimmed(thread_id: UUID) -> list[Write]:
+    """An idle thread goes on from its last checkpoint. Earlier ones, and its runs' steps, are half its size."""
+    return [*pruned(thread_id, 1), runs.steps_dropped(thread_id)]
 
 
 def erased(thread_id: UUID) -> list[Write]:

@@ -3,13 +3,16 @@
 import re
 from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
+from uuid import UUID
 
 from croniter import CroniterError, croniter
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from domain.contacts import Tag, Tags
+from domain.limits import ID_CHARS
 
 SCHEDULES_PER_TENANT = 100
+RUNNING_TAGGINGS = 20
 TAG_CHAIN_LINKS = 5
 
 # Croniter also reads seconds, years and R, a random value that would differ each time it is read.
@@ -21,6 +24,31 @@ class Binding(BaseModel):
 
     tags: Tags = Field(min_length=1, description="Gaining any one of these starts the workflow.")
     priority: int = Field(0, ge=-1_000_000, le=1_000_000, description="Of the bindings that match, the highest wins.")
+
+
+class Audience(BaseModel):
+    """The contacts whom the list shows under these filters. With none, that is everybody."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    tag: Tag | None = None
+    segment: Tag | None = None
+    owner: UUID | None = None
+    q: str | None = Field(None, min_length=1, max_length=ID_CHARS)
+
+
+class Tagging(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    audience: Audience
+    add: Tags = ()
+    remove: Tags = ()
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not (self.add or self.remove):
+            raise ValueError("name a tag to `add` or to `remove`")
+        return self
 
 
 def next_firing(cron: str, now: datetime) -> datetime:

@@ -57,6 +57,8 @@ class Timer(TypedDict):
     stopped: NotRequired[bool]
     parked: NotRequired[bool]
     """It came due while the instance was paused or a person had the thread."""
+    in_bulk: NotRequired[bool]
+    """It begins one of many instances, and waits in line for room on its channel."""
 
 
 class Cursor(TypedDict):

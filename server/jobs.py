@@ -14,6 +14,7 @@ from domain.discovery import modules_in
 from domain.errors import NotFound, RunFailed, Unavailable
 from domain.flow import Trigger
 from graphs.engine import DRAIN_SECONDS, Engine
+from graphs.pacing import lull
 from server import chores
 from storage import jobs, signals, timers
 from storage.database import Database
@@ -37,6 +38,8 @@ class Jobs:
         self._services = engine.services
         self._queue = queue
         self._wake = queue.task(name="wake", retry=RetryStrategy(wait=5))(self._run_timer)
+        self._begin = queue.task(name="begin", retry=RetryStrategy(wait=5))(self._run_in_a_lull)
+        self._line = asyncio.Lock()
         self._rounds_in_company = 0
 
     def forever(self) -> list[Coroutine[Any, Any, None]]:
@@ -55,16 +58,23 @@ class Jobs:
         ]
 
     async def queue_timers(self) -> None:
-        """Turn due timers into jobs, each in the transaction that removes it, while the queue has room."""
+        """Turn due timers into jobs, each in the transaction that removes it, while the queue has room.
+
+        Those of a campaign come last, and only as fast as their channel sends.
+        """
         db, now = self._services.db, self._services.clock()
 
-        async def defer(tx: Database) -> None:
-            due = [{name: str(value) for name, value in row.items()} for row in await timers.take_due(tx, now, BATCH)]
-            if due:
-                await self._wake.configure(connection=tx.connection).batch_defer_async(*due)  # type: ignore[arg-type]
+        async def defer(line: UUID | None, limit: int, tx: Database) -> None:
+            rows = await timers.take_due(tx, now, limit, line)
+            task, priority = (self._begin, -1) if line else (self._wake, 0)
+            if due := [{name: str(value) for name, value in row.items()} for row in rows]:
+                await task.configure(connection=tx.connection, priority=priority).batch_defer_async(*due)  # type: ignore[arg-type]
 
         while await timers.any_due(db, now) and await jobs.backlog(db) < BACKLOG:
-            await db.atomically(defer)
+            await db.atomically(partial(defer, None, BATCH))
+        for due in await timers.lines_due(db, now):
+            if (room := BATCH if due["room"] is None else min(BATCH, due["room"])) and await jobs.backlog(db) < BATCH:
+                await db.atomically(partial(defer, due["line"], room))
 
     async def work(self, *, wait: bool = True) -> None:
         """Run jobs. Without `wait`, stop once there are none."""
@@ -92,6 +102,11 @@ class Jobs:
             with suppress(RunFailed, NotFound):
                 async for _ in self._engine.follow(db, thread, run.id).events:
                     pass
+
+    async def _run_in_a_lull(self, **timer: str) -> None:
+        async with self._line:
+            await lull(lambda: False)
+        await self._run_timer(**timer)
 
     async def _retry_stalled(self) -> None:
         manager = self._queue.job_manager

@@ -9,11 +9,11 @@ from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
-_SETTINGS = ("name", "workflow_id", "only_bound", "burst_seconds", "greeting", "fallback_id", "enabled")
+_SETTINGS = ("name", "workflow_id", "only_bound", "burst_seconds", "pace", "greeting", "fallback_id", "enabled")
 _CHANGING = (*_SETTINGS, "shown", "sealed", "connected_at")
 _KEPT = f"tenant_id, id, type, {', '.join(_SETTINGS)}, sealed, connected_at"
-_SHOWN = """id, type, name, workflow_id AS assistant_id, only_bound, burst_seconds, greeting, fallback_id, enabled,
-    shown AS config, connected_at,
+_SHOWN = """id, type, name, workflow_id AS assistant_id, only_bound, burst_seconds, pace, greeting, fallback_id,
+    enabled, shown AS config, connected_at,
     (SELECT min(problem) FROM channel_streams WHERE channel_id = c.id) AS problem"""
 
 

@@ -12,7 +12,7 @@ from domain.contacts import Contact, segmented, unknown
 from domain.errors import NotFound
 from domain.memory import Origin
 from storage import scopes, segments
-from storage.database import Row, Scope, Write
+from storage.database import Replanned, Row, Scope, Write
 from storage.pages import Paging
 
 # How many contacts one page tests against a segment.
@@ -20,7 +20,8 @@ SCANNED = 2_000
 
 _COLUMNS = "c.id, c.name, c.phone, c.email, c.tags, c.profile, c.opted_out"
 _SAVED = "name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s, profile = %(profile)s"
-_NAMED = "strpos(lower(concat_ws(' ', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
+_NAMED = """pairs_in(c.id, c.name, c.phone, c.email) @> pairs_in(%(q)s)
+            AND strpos(lower(concat_ws(' ', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"""
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
 
 
@@ -85,6 +86,13 @@ def all_described(described: Sequence[tuple[Contact, Collection[str]]]) -> Write
     )
 
 
+async def hold(tx: Scope, contact_ids: list[str]) -> list[str]:
+    """Lock those that still exist, in order."""
+    sql = """SELECT id FROM contacts WHERE tenant_id = %(tenant)s AND id = ANY(%(ids)s)
+             ORDER BY id COLLATE "C" FOR NO KEY UPDATE"""
+    return [row["id"] for row in await tx.all(sql, ids=contact_ids)]
+
+
 def saved(contact: Contact) -> Write:
     """For a contact that this transaction has locked."""
     return Write(f"UPDATE contacts SET {_SAVED} WHERE {_ONE}", {**contact, "profile": Jsonb(contact["profile"])})
@@ -121,17 +129,11 @@ async def listed(
     if segment is not None and segment not in defined:
         raise NotFound(f"no such segment; there are: {', '.join(defined) or 'none'}")
     scanned = paging.limit if segment is None else SCANNED
-    rows = await db.all(
-        f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
+    sql = f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
             AND {scopes.within(db, "c.id")} {"" if owner is None else "AND owner_id = %(owner)s"}
             {f"AND {_NAMED}" if q else ""}
-            {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s""",
-        before=2**63 - 1 if paging.cursor is None else paging.cursor,
-        limit=scanned + 1,
-        tag=tag,
-        owner=owner,
-        q=q,
-    )
+            {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s"""
+    rows = await db.all(Replanned(sql), before=paging.before, limit=scanned + 1, tag=tag, owner=owner, q=q)
     places = [row.pop("seq") for row in rows]
 
     def choose() -> Row:

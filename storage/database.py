@@ -30,6 +30,10 @@ _PASSING = ("08", "40", "57P")
 _PARAMETER = re.compile(r"%\((?!tenant\))(\w+)\)")
 
 
+class Replanned(str):
+    """SQL whose best plan depends on its values, as a filtered list's does. A kept plan could walk a whole tenant."""
+
+
 class Write(NamedTuple):
     """One INSERT, UPDATE or DELETE that can share a statement with others."""
 
@@ -51,10 +55,10 @@ class Database:
         return Scope(self.pool, self.connection, tenant_id=tenant_id)
 
     async def all(self, sql: str, **params: Any) -> list[Row]:
-        params = self._bind(sql, params)
+        params, prepare = self._bind(sql, params), False if isinstance(sql, Replanned) else None
 
         async def fetch(connection: Connection) -> list[Row]:
-            cursor = await connection.execute(sql, params, binary=True)
+            cursor = await connection.execute(sql, params, binary=True, prepare=prepare)
             return await cursor.fetchall() if cursor.rownumber is not None else []
 
         return await self._connected(fetch)

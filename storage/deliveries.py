@@ -1,7 +1,7 @@
 """What is to be done on a channel, queued with its cause. Whatever has no chat, as in a sandbox, queues nothing."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID, uuid5
 
@@ -16,6 +16,8 @@ from storage.channel_work import STILL_HELD, Work
 from storage.database import Database, Row, Scope, Write, matching
 from storage.outbox import Outgoing
 from storage.pages import Paging, page
+
+KEPT = timedelta(days=90)
 
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
 _TICKET = "(SELECT ticket_id FROM threads WHERE tenant_id = d.tenant_id AND id = d.thread_id)"

@@ -56,7 +56,7 @@ async def depths(db: Database, now: datetime) -> Row:
     (row,) = await db.all(
         """SELECT (SELECT count(*) FROM runs WHERE status = 'pending') AS runs,
                   (SELECT count(*) FROM procrastinate_jobs WHERE status IN ('todo', 'doing')) AS jobs,
-                  (SELECT count(*) FROM timers WHERE due_at <= %(now)s) AS timers""",
+                  (SELECT count(*) FROM timers WHERE line IS NULL AND due_at <= %(now)s) AS timers""",
         now=now,
     )
     return row

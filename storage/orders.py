@@ -11,7 +11,7 @@ from domain.catalogue import require_distinct
 from domain.errors import Conflict
 from domain.orders import Order, order_key
 from storage.contacts import name_of
-from storage.database import Row, Scope
+from storage.database import Database, Row, Scope
 from storage.pages import Paging, page
 
 TRIES_A_DAY = 3
@@ -155,3 +155,7 @@ async def prove(tx: Scope, contact_id: str, number: str, digits: str) -> Proof:
         order=order["order_no"],
     )
     return "proven"
+
+
+async def forget_tries(db: Database) -> None:
+    await db.all("DELETE FROM order_tries WHERE since < now() - interval '1 day'")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from storage.database import Database, Row
+from storage.database import Database, Replanned, Row
 from storage.scopes import narrowed
 
 
@@ -20,12 +20,8 @@ class Paging:
 
 async def page(db: Database, select: str, paging: Paging, **params: Any) -> Row:
     """One page of a SELECT that has a `seq` column, within the caller's data scope."""
-    rows = await db.all(
-        f"SELECT * FROM ({narrowed(db, select)}) listed WHERE seq < %(before)s ORDER BY seq DESC LIMIT %(limit)s",
-        before=paging.before,
-        limit=paging.limit + 1,
-        **params,
-    )
+    sql = f"SELECT * FROM ({narrowed(db, select)}) listed WHERE seq < %(before)s ORDER BY seq DESC LIMIT %(limit)s"
+    rows = await db.all(Replanned(sql), before=paging.before, limit=paging.limit + 1, **params)
     items = rows[: paging.limit]
     places = [item.pop("seq") for item in items]
     return {"items": items, "next": str(places[-1]) if len(rows) > paging.limit else None}

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from storage import scopes
-from storage.database import Row, Scope, matching
+from storage.database import Replanned, Row, Scope, matching
 from storage.pages import Paging, page
 from storage.tickets import HANDLING
 
@@ -28,6 +28,9 @@ _PLACE = """((answered_at IS NULL)::int * 4 + urgent::int * 2 + (kind = 'handoff
             - seq"""
 # The time, with a few digits of the id to part threads that one transaction changed.
 _RECENCY = "(date_part('epoch', t.updated_at) * 1e6)::bigint * 1024 + (uuid_hash(t.id) & 1023)"
+# The same order, in the terms of the index.
+_LATEST = f"""t.updated_at <= 'epoch'::timestamptz + %(before)s::bigint / 1024 * interval '1 microsecond'
+              AND {_RECENCY} < %(before)s ORDER BY t.updated_at DESC, {_RECENCY} DESC"""
 _SAYS = "strpos(lower(m.content), lower(%(q)s)) > 0"
 _IS_NAMED = "strpos(lower(concat_ws(' ', t.contact_id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
 _CHATS = """FROM threads t LEFT JOIN contacts c ON (c.tenant_id, c.id) = (t.tenant_id, t.contact_id)
@@ -77,10 +80,11 @@ async def chats(db: Scope, paging: Paging, q: str | None, **wanted: Any) -> Row:
     tests = [_CHAT_TESTS[name] for name, value in wanted.items() if value is not None]
     tests += [] if wanted.get("thread_id") else ["NOT t.sandboxed AND t.turns > 0"]
     source = f"{_CHATS} AND {' AND '.join(tests)} AND {scopes.within(db, 't.contact_id')}"
-    match, stretch = "NULL", {}
     if q:
         match, stretch = last_message("t", "id", _SAYS), await _stretch(db, source, paging, wanted)
         source = f"{_CHATS} AND t.id = ANY(%(ids)s) AND ({_IS_NAMED} OR {match} IS NOT NULL)"
+    else:
+        match, stretch, source = "NULL", {}, f"{source} AND {_LATEST} LIMIT %(limit)s"
     select = f"""SELECT {_RECENCY} AS seq, t.id AS thread_id, t.contact_id, c.name AS contact_name, c.owner_id,
                      t.ticket_id, t.updated_at, {last_message("t", "id")} AS last_message, {match} AS match,
                      (SELECT type FROM chats JOIN channels ON channels.id = chats.channel_id
@@ -91,17 +95,11 @@ async def chats(db: Scope, paging: Paging, q: str | None, **wanted: Any) -> Row:
 
 async def _stretch(db: Scope, source: str, paging: Paging, wanted: Row) -> Row:
     """The `ids` of the chats that one search reads, and where the `next` one starts if any are left."""
-    (row,) = await db.all(
-        f"""SELECT array_agg(id) FILTER (WHERE is_read) AS ids,
+    sql = f"""SELECT array_agg(id) FILTER (WHERE is_read) AS ids,
                 CASE WHEN NOT bool_and(is_read) THEN min(seq) FILTER (WHERE is_read)::text END AS next
             FROM (SELECT id, seq,
                       count(*) OVER newer <= %(chats)s AND sum(turns) OVER newer - turns < %(turns)s AS is_read
-                  FROM (SELECT t.id, t.turns, {_RECENCY} AS seq {source} AND {_RECENCY} < %(before)s
-                        ORDER BY seq DESC LIMIT %(chats)s + 1) recent
-                  WINDOW newer AS (ORDER BY seq DESC)) counted""",
-        before=paging.before,
-        chats=SEARCHED_CHATS,
-        turns=SEARCHED_TURNS,
-        **wanted,
-    )
+                  FROM (SELECT t.id, t.turns, {_RECENCY} AS seq {source} AND {_LATEST} LIMIT %(chats)s + 1) recent
+                  WINDOW newer AS (ORDER BY seq DESC)) counted"""
+    (row,) = await db.all(Replanned(sql), before=paging.before, chats=SEARCHED_CHATS, turns=SEARCHED_TURNS, **wanted)
     return row

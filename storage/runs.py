@@ -108,6 +108,14 @@ def failed(thread_id: UUID, turn: int, cause: str | None = None) -> Write:
     return _changed(thread_id, turn, "status = 'error', trail = %(trail)s", trail=Jsonb({"cause": cause}))
 
 
+def steps_dropped(thread_id: UUID) -> Write:
+    return Write(
+        f"""UPDATE runs SET trail = NULL
+            WHERE {_OF_THREAD} AND status = 'success' AND trail IS NOT NULL AND NOT trail ? 'next'""",
+        {"thread": thread_id},
+    )
+
+
 def unlisted(thread_id: UUID, turn: int) -> Write:
     """Its row stays, since it holds the session and the record that its messages were answered."""
     return _changed(thread_id, turn, "status = 'update', metadata = '{}'")

@@ -13,10 +13,10 @@ _LATE = {
         WHERE (status = 'pending' AND updated_at < {_LONG_AGO} OR status = 'later' AND due_at < {_LONG_AGO})
         AND NOT EXISTS (SELECT FROM threads WHERE (tenant_id, id) = (r.tenant_id, r.thread_id)
                         AND lease_until > now())""",
-    "timers": f"timers WHERE due_at < {_LONG_AGO}",
+    "timers": f"timers WHERE line IS NULL AND due_at < {_LONG_AGO}",
     "jobs": f"""procrastinate_jobs j WHERE status IN ('todo', 'doing')
         AND EXISTS (SELECT FROM procrastinate_events WHERE job_id = j.id AND at < {_LONG_AGO})""",
-    "channel tasks": f"""channel_work w WHERE (due_at < {_LONG_AGO} OR held_until < {_LONG_AGO})
+    "channel tasks": f"""channel_work w WHERE (rank = 0 AND due_at < {_LONG_AGO} OR held_until < {_LONG_AGO})
         AND (SELECT enabled FROM channels WHERE id = w.channel_id)""",
     "payment checks": f"trades WHERE check_at < {_LONG_AGO}",
     "refund checks": f"refunds WHERE check_at < {_LONG_AGO}",

@@ -18,6 +18,8 @@ async def start(
     now: datetime,
     variables: dict[str, Any] | None = None,
     purpose: Purpose = "marketing",
+    *,
+    in_bulk: bool = False,
 ) -> UUID | None:
     """Make an instance that begins as soon as outreach is allowed. Returns its thread's id.
 
@@ -37,6 +39,8 @@ async def start(
     if row["busy"]:
         return None
     timer = first_timer(now, purpose)
+    if in_bulk:
+        timer["in_bulk"] = True
     flow, chat = new_flow(variables or {}, timer), next(iter(await chats.of_contact(tx, contact_id)), None)
     if chat is None:
         await threads.create(tx, Caller(tx.tenant_id, "admin"), thread_id := uuid4(), {"contact_id": contact_id})

@@ -10,7 +10,7 @@ from psycopg.types.json import Jsonb
 
 from domain.access import Caller
 from storage import scopes
-from storage.database import Database, Row, Scope, Write
+from storage.database import Database, Replanned, Row, Scope, Write
 from storage.transcript import window_sql
 
 SortKey = Literal["thread_id", "status", "created_at", "updated_at", "state_updated_at"]
@@ -19,6 +19,8 @@ _RUNS = "FROM runs r WHERE r.tenant_id = t.tenant_id AND r.thread_id = t.id"
 _STATUS = f"""CASE WHEN EXISTS (SELECT {_RUNS} AND r.status = 'pending') THEN 'busy'
     ELSE coalesce((SELECT CASE WHEN r.pause IS NOT NULL THEN 'interrupted' WHEN r.status = 'error' THEN 'error' END
                    {_RUNS} AND r.turn = t.turns), 'idle') END"""
+# By these, an index finds the few threads that can have a status.
+_RARE_RUNS = {"busy": "status = 'pending'", "error": "status = 'error'", "interrupted": "pause IS NOT NULL"}
 _SESSION = f"(SELECT session {_RUNS} AND session IS NOT NULL ORDER BY turn DESC LIMIT 1)"
 _APPROVALS = """(
     SELECT coalesce(json_agg(json_build_object('id', id, 'node', node, 'question', question) ORDER BY seq), '[]')
@@ -125,6 +127,7 @@ async def contact_of(db: Scope, thread_id: UUID) -> str:
 
 def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
     contact_id = wanted.metadata.get("contact_id")
+    rare = _RARE_RUNS.get(wanted.status or "")
     conditions = {
         f"{visible(caller)} AND t.fork_of IS NULL": True,
         f"{_SESSION} @> %(session)s": wanted.session,
@@ -132,6 +135,7 @@ def _matching(caller: Caller, wanted: Filter) -> tuple[str, dict[str, Any]]:
         "t.contact_id = %(contact)s": isinstance(contact_id, str),
         "t.id = ANY(%(ids)s)": wanted.ids,
         f"{_STATUS} = %(status)s": wanted.status,
+        f"t.id IN (SELECT thread_id FROM runs WHERE tenant_id = %(tenant)s AND {rare})": rare,
     }
     params = {
         "key": caller.key_id,
@@ -151,12 +155,13 @@ async def search(
     column = {"thread_id": "t.id", "status": _STATUS, "state_updated_at": "t.updated_at"}.get(by, f"t.{by}")
     order = f"ORDER BY {column} {'DESC' if descending else 'ASC'}, t.id"
     chosen = f"SELECT * FROM threads t WHERE {where} {order} LIMIT %(limit)s OFFSET %(offset)s"
-    return await db.all(f"SELECT {_WITH_VALUES} FROM ({chosen}) t {order}", limit=limit, offset=offset, **params)
+    sql = Replanned(f"SELECT {_WITH_VALUES} FROM ({chosen}) t {order}")
+    return await db.all(sql, limit=limit, offset=offset, **params)
 
 
 async def count(db: Scope, caller: Caller, wanted: Filter) -> int:
     where, params = _matching(caller, wanted)
-    (row,) = await db.all(f"SELECT count(*) FROM threads t WHERE {where}", **params)
+    (row,) = await db.all(Replanned(f"SELECT count(*) FROM threads t WHERE {where}"), **params)
     return int(row["count"])
 
 

@@ -60,6 +60,7 @@ async def retag(
     by: Run | None = None,
     *,
     write_back: bool = True,
+    in_bulk: bool = False,
 ) -> None:
     """Tags that are new to the contact wake the instances that wait for one, and start the bound workflow."""
     before = await contacts.lock(tx, contact_id)
@@ -87,7 +88,7 @@ async def _set_off(tx: Scope, contact_id: str, gained: Sequence[str], now: datet
     started, bound = None, await bindings.workflow_for(tx, gained)
     # In its first turn the tagging instance has no row yet, by which `start` could know of it.
     if bound and not (by and by.workflow_id == bound):
-        started = await starts.start(tx, bound, contact_id, now)
+        started = await starts.start(tx, bound, contact_id, now, in_bulk=in_bulk)
     await tx.write(bindings.chain_extended(contact_id, started, links))
 
 

@@ -38,5 +38,7 @@ async def _start_batch(tx: Scope, schedule: Row, now: datetime) -> int | None:
     # In the order in which a save of many contacts locks them.
     for contact in sorted(batch["items"], key=lambda contact: contact["id"]):
         if schedule["purpose"] == "service" or not contact["opted_out"]:
-            await starts.start(tx, schedule["workflow_id"], contact["id"], now, purpose=schedule["purpose"])
+            await starts.start(
+                tx, schedule["workflow_id"], contact["id"], now, purpose=schedule["purpose"], in_bulk=True
+            )
     return int(batch["next"]) if batch["next"] else None

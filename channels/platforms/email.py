@@ -84,6 +84,7 @@ class Cursor(BaseModel):
 class Email(Channel[EmailConfig]):
     limit = Limit(50_000, "characters")
     poll_seconds = 30
+    pace = 1  # Mail providers suspend accounts that send in floods.
 
     @property
     def realm(self) -> str:

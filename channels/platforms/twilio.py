@@ -43,6 +43,7 @@ class TwilioConfig(Config):
 
 class Twilio(Channel[TwilioConfig]):
     limit = Limit(1600, "utf16")
+    pace = 1  # An ordinary number sends one segment a second.
 
     def _receive(self, request: Webhook) -> Received:
         pairs = parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True)

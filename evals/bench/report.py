@@ -41,7 +41,7 @@ class Comparison:
 
 
 def compare(series: Mapping[str, Series]) -> Comparison:
-    lobster, peer = _figures(series["lobster"]), _figures(series["peer"])
+    lobster, peer = figures_of(series["lobster"]), figures_of(series["peer"])
     ratios = {
         "turns_per_second": _ratio(lobster.turns_per_second, peer.turns_per_second),
         "wait_p50": _ratio(peer.wait_p50_ms, lobster.wait_p50_ms),
@@ -61,7 +61,7 @@ def table(mode: str, comparison: Comparison) -> Table:
     return shown
 
 
-def _figures(series: Series) -> Figures:
+def figures_of(series: Series) -> Figures:
     rates = [len(one.waits) / one.seconds for one in series.rounds]
     waits = sorted(1000 * wait for one in series.rounds for wait in one.waits)
     wrong = [text for one in (series.warm_up, *series.rounds) for text in one.wrong]

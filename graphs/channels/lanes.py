@@ -29,9 +29,12 @@ class Crew:
     most: int
     per_channel: int
     """A channel with this much under way is passed over, so that a slow platform holds up no other."""
+    is_paced: bool = False
+    """It does the lane's outreach, and so takes no place from replies."""
 
     async def work(self, engine: Engine, *, until_idle: bool = False) -> None:
-        db, bell = engine.services.db, engine.bells[self.lane]
+        db, bell = engine.services.db, asyncio.Event() if self.is_paced else engine.bells[self.lane]
+        take = channel_work.take_paced if self.is_paced else channel_work.take
         held: dict[asyncio.Task[None], Work] = {}
         renewed = time.monotonic()
 
@@ -45,7 +48,7 @@ class Crew:
                 was_idle, counts = not held, Counter(work.channel_id for work in held.values())
                 full = [channel_id for channel_id, count in counts.items() if count >= self.per_channel]
                 room = min(self.most - len(held), self.per_channel)
-                taken = await channel_work.take(db, self.lane, engine.services.clock(), room, full) if room else []
+                taken = await take(db, self.lane, engine.services.clock(), room, full) if room else []
                 for work in taken:
                     held[task := asyncio.create_task(self._do(engine, work))] = work
                     task.add_done_callback(ended)

@@ -40,6 +40,7 @@ class Line:
     workflow_id: UUID
     only_bound: bool
     burst_seconds: float
+    pace: float
     greeting: str | None
     fallback_id: UUID | None
     enabled: bool

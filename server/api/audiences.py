@@ -1,18 +1,18 @@
-"""Segments, and the tag bindings and schedules that start workflows."""
+"""Segments, and the tag bindings, taggings and schedules that start workflows."""
 
 from typing import Annotated
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from fastapi import Depends
 
-from domain.audiences import Binding, Schedule
+from domain.audiences import Binding, Schedule, Tagging
 from domain.contacts import Segment, Tag
 from domain.errors import Invalid
 from graphs.snapshot import Published
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.wire import router
-from storage import bindings, schedules, segments
+from storage import bindings, schedules, segments, taggings
 from storage.database import Row
 
 routes = router("/api", tag="audiences")
@@ -60,6 +60,25 @@ async def list_bindings(paging: Page, member: Manager) -> Row:
 @routes.delete("/bindings/{assistant_id}", status_code=204)
 async def unbind_tags(published: Assistant, member: Manager) -> None:
     await bindings.remove(member.db, published.id)
+
+
+@routes.post("/taggings", status_code=202)
+async def add_tagging(body: Tagging, member: Manager) -> Row:
+    """Change the tags of a whole audience, in the background. Bound workflows begin at each channel's pace."""
+    if (segment := body.audience.segment) and segment not in await segments.load(member.db):
+        raise Invalid(f"there is no segment `{segment}`; define it first")
+    return await taggings.create(member.db, uuid4(), body)
+
+
+@routes.get("/taggings")
+async def list_taggings(paging: Page, member: Manager) -> Row:
+    return await taggings.listed(member.db, paging)
+
+
+@routes.post("/taggings/{tagging_id}/stop")
+async def stop_tagging(tagging_id: UUID, member: Manager) -> Row:
+    """Contacts who have been tagged stay so, and their workflows go on."""
+    return await taggings.stop(member.db, tagging_id)
 
 
 @routes.post("/schedules")

@@ -38,6 +38,9 @@ class ChannelSettings(BaseModel):
         False, description="Store, but do not answer, a contact who is in no workflow of their own."
     )
     burst_seconds: float = Field(1.5, ge=0, le=10, description="Messages this close together get one reply.")
+    pace: float | None = Field(
+        None, ge=0.001, le=200, description="Customers a second who are sent outreach. Unset, the type's."
+    )
     greeting: Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)] | None = Field(
         None, description="Sent when a customer opens the chat or follows the account."
     )
@@ -147,6 +150,7 @@ async def _save(tx: Scope, member: Member, tenant: Snapshot, row: Row, values: M
         raise Invalid("fallback_id: name another of this tenant's channels")
     stored = {
         "name": row["name"] or getattr(kind, tenant.settings.language),
+        "pace": row["pace"] or kind.channel.pace,
         "shown": Jsonb(config.model_dump(mode="json")),
         "sealed": services.cipher.encrypt(config.model_dump_json(context=REVEALED).encode()),
     }

@@ -1,7 +1,5 @@
 """Pulling from channels, taking in what they report, and delivering."""
 
-from datetime import timedelta
-
 from domain.bursts import SEEN_FOR
 from graphs.channels.arrivals import pull
 from graphs.channels.dispatch import dispatch
@@ -12,11 +10,15 @@ from graphs.engine import Engine
 from server.chores import Chore
 from storage import channel_events, channel_work, deliveries
 
-DELIVERIES_KEPT = timedelta(days=90)
 PRUNED_AT_ONCE = 5_000
 
 # Few are heard at once, because that is all work for the processor, and webhooks must not wait behind it.
-CREWS = (Crew("pull", pull, 16, 2), Crew("hear", hear, 16, 2), Crew("send", send, 64, 8))
+CREWS = (
+    Crew("pull", pull, 16, 2),
+    Crew("hear", hear, 16, 2),
+    Crew("send", send, 64, 8),
+    Crew("send", send, 64, 8, is_paced=True),
+)
 
 
 async def free_abandoned(engine: Engine) -> None:
@@ -25,7 +27,7 @@ async def free_abandoned(engine: Engine) -> None:
 
 async def prune(engine: Engine) -> None:
     db, now = engine.services.db, engine.services.clock()
-    for table, kept in ((channel_events, SEEN_FOR), (deliveries, DELIVERIES_KEPT)):
+    for table, kept in ((channel_events, SEEN_FOR), (deliveries, deliveries.KEPT)):
         while await table.prune(db, now - kept, PRUNED_AT_ONCE) == PRUNED_AT_ONCE:
             pass
 

@@ -66,6 +66,11 @@ async def test_a_contact_is_made_edited_remembered_merged_and_grouped(rules_tena
     await console.row("Phone is known").get_by_role("link").click()
     await console.sees("reachable", console.row(MARKUP))
     await expect(console.row("outsider")).to_have_count(0)
+    await console.click("Tag all")
+    await console.sees("every contact who fits the filters", console.dialog)
+    await console.submit({"add": ["spring"]})
+    await console.sees("spring", console.row(MARKUP))
+    assert ok(await http.get("/api/contacts/outsider"))["tags"] == []
     await page.go_back()
     await console.delete("reachable")
 

@@ -31,6 +31,7 @@ async def settle(server, **duration):
         await work(server, "pull", "hear")
         await server.advance(seconds=0)
         await dispatch(server.engine)
+        await server.engine.services.db.all("DELETE FROM channel_paces")  # A pace goes by the real clock.
         await work(server, "send")
         if not await server.engine.services.db.all(due, now=server.now):
             return

@@ -141,6 +141,7 @@ async def victim(rules_server):
         "checkpoint_id": (await tenant.sdk.threads.get_state(thread.id))["checkpoint"]["checkpoint_id"],
         "ticket_id": values.handoff["ticket_id"],
         "key_id": (await send("POST", "keys", {"role": "client", "contact_id": MARK}))["id"],
+        "tagging_id": (await send("POST", "taggings", {"audience": {"tag": "none"}, "add": ["x"]}))["id"],
         "schedule_id": (await send("POST", "schedules", schedule))["id"],
         "word_id": (await send("POST", "sensitive-words", {"word": MARK, "severity": 1}))["id"],
         "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],

@@ -106,6 +106,7 @@ export default {
       burst_seconds: ["合并间隔（秒）", "Pause before answering (seconds)"],
       fallback_id: ["备用渠道", "Fallback channel"],
       greeting: ["欢迎语", "Greeting"],
+      pace: ["主动消息速度（人/秒）", "Outreach pace (customers a second)"],
       only_bound: ["只回复已绑定工作流的客户", "Answer only contacts in a workflow"],
       config: {
         access_key_id: ["AccessKey ID", "AccessKey ID"],
@@ -190,6 +191,10 @@ export default {
       fallback_id: ["这个渠道发不出时，改用它。", "Tried when this one cannot send."],
       greeting: ["客户打开对话或关注账号时发送。", "Sent when a customer opens the chat or follows the account."],
       name: ["只有员工看得到。", "Only staff see it."],
+      pace: [
+        "请低于平台的限额。回复不受此限制。不填则用这类渠道的默认值。",
+        "Keep it under the platform's limit. Replies are never held back. Empty gives this kind of channel's default.",
+      ],
       only_bound: ["其他客户的消息只保存，不回复。", "Others' messages are stored, and not answered."],
       config: {
         accounts: ["要接待的 open_kfid，不填即全部。", "Each open_kfid to serve. With none, all of them."],

@@ -47,7 +47,7 @@ export function formSchema(settings: Schema, config: Schema): Schema {
 
 export function rareFields(config: Schema): string[] {
   const rare = RARE.filter((name) => !config.required?.includes(name)).map((name) => PREFIX + name);
-  return [...rare, "only_bound", "burst_seconds", "fallback_id"];
+  return [...rare, "only_bound", "burst_seconds", "pace", "fallback_id"];
 }
 
 export function split(body: Row): { settings: Row; config: Row } {

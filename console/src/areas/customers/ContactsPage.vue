@@ -13,11 +13,13 @@ import { t } from "@/i18n";
 import { can } from "@/session";
 
 import ContactDrawer from "./ContactDrawer.vue";
+import TagAudience from "./TagAudience.vue";
 
 defineProps<{ contactId?: string }>();
 
 const [router, staff, segments, table] = [useRouter(), useColleagues(), useSegments(), useTemplateRef("table")];
 const assigning = ref<Row[]>();
+const audience = ref<Row>({});
 const manages = can("manage", "contacts");
 
 const open = (contactId = "") => router.push({ name: "contacts", params: { contactId } });
@@ -26,6 +28,11 @@ const open = (contactId = "") => router.push({ name: "contacts", params: { conta
 async function list(query: Row): Promise<{ data: Page }> {
   const page = await got<Page>(api.GET("/api/contacts", { params: { query } }));
   return page.items.length || !page.next ? { data: page } : list({ ...query, cursor: page.next });
+}
+
+function listShown(query: Row) {
+  audience.value = Object.fromEntries(["q", "tag", "segment", "owner"].map((key) => [key, query[key] || undefined]));
+  return list(query);
 }
 
 async function create(body: Row) {
@@ -46,7 +53,7 @@ async function assign({ owner_id = null }: Row) {
       ref="table"
       :noun="t('customers.contact')"
       scope="customers"
-      :list
+      :list="listShown"
       :filters="[
         { key: 'q' },
         { key: 'tag' },
@@ -66,6 +73,7 @@ async function assign({ owner_id = null }: Row) {
     >
       <template #toolbar="{ selected }">
         <el-button v-if="selected.length" @click="assigning = selected">{{ t("customers.assign") }}</el-button>
+        <TagAudience v-else-if="manages" :audience @ended="table!.reload()" />
       </template>
       <template #cell-name="{ row }">
         <RouterLink :to="{ name: 'contacts', params: { contactId: row.id } }">{{ row.name ?? row.id }}</RouterLink>

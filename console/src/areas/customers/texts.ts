@@ -32,6 +32,17 @@ export default {
     import: ["导入", "Import"],
     openChat: ["查看会话", "Open chat"],
     assign: ["分配负责人", "Set owner"],
+    tagging: {
+      title: ["批量打标签", "Tag all"],
+      everyone: ["当前没有筛选，所有客户都会被修改。", "No filter is set, so this changes every contact."],
+      filtered: [
+        "符合当前筛选的客户都会被修改，不限于本页。",
+        "This changes every contact who fits the filters, on all pages.",
+      ],
+      begun: ["已开始，可以离开本页", "Begun. You can leave this page."],
+      progress: ["{tags}：已处理 {done} 位", "{tags}: {done} done"],
+      stop: ["停止", "Stop"],
+    },
     members: ["查看客户", "Contacts"],
     optedOut: ["已退订", "Opted out"],
     tagsStart: ["新标签会立即启动与它绑定的工作流。", "A new tag starts any workflow that is bound to it, at once."],
@@ -89,6 +100,7 @@ export default {
     noAnswers: ["还没有回答。", "No answers yet."],
   },
   fieldIn: {
+    tagging: { add: ["添加标签", "Add tags"], remove: ["去掉标签", "Remove tags"] },
     segment: { when: ["条件", "Condition"] },
     customers: {
       id: ["客户编号", "Contact ID"],
@@ -120,6 +132,12 @@ export default {
     },
   },
   hintIn: {
+    tagging: {
+      add: [
+        "与标签绑定的工作流会按各渠道的速度陆续启动。",
+        "A workflow that is bound to one of these starts for each contact, at their channel's pace.",
+      ],
+    },
     segment: {
       when: [
         "要比较其他画像字段，输入 contact.profile. 加字段名。",

@@ -123,12 +123,13 @@ async def listed(
     segment: str | None = None,
     owner: UUID | None = None,
     q: str | None = None,
+    most_tested: int = SCANNED,
 ) -> Row:
     """Newest first. A segment's page can be short, or empty, and still have a `next`."""
     defined = await segments.load(db)
     if segment is not None and segment not in defined:
         raise NotFound(f"no such segment; there are: {', '.join(defined) or 'none'}")
-    scanned = paging.limit if segment is None else SCANNED
+    scanned = paging.limit if segment is None else most_tested
     sql = f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
             AND {scopes.within(db, "c.id")} {"" if owner is None else "AND owner_id = %(owner)s"}
             {f"AND {_NAMED}" if q else ""}

@@ -11,7 +11,8 @@ from storage.pages import Paging
 from tools.contacts import retag
 
 # A turn of any of these contacts may have to wait for the batch.
-BATCH = 25
+BATCH = 10
+TESTED = 200
 
 
 async def tag_some(db: Database, now: datetime) -> bool:
@@ -28,8 +29,9 @@ async def tag_some(db: Database, now: datetime) -> bool:
 
 
 async def _tag_batch(tx: Scope, tagging: Row, now: datetime) -> Write:
+    audience = dict(Audience(**tagging["audience"]))
     try:
-        batch = await contacts.listed(tx, Paging(BATCH, tagging["place"]), **dict(Audience(**tagging["audience"])))
+        batch = await contacts.listed(tx, Paging(BATCH, tagging["place"]), **audience, most_tested=TESTED)
     except NotFound:  # Its segment has been removed.
         return taggings.progressed(tagging["id"], "stopped")
     tagged = 0

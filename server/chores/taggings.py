@@ -1,14 +1,19 @@
-"""Changing the tags of whole audiences, in the time that live chat leaves."""
+"""Changing the tags of whole audiences, in half of a process's time at most."""
+
+import asyncio
+from time import monotonic
 
 from graphs.engine import Engine
-from graphs.pacing import lull
 from server.chores import Chore
 from tools.taggings import tag_some
 
 
 async def work_off(engine: Engine) -> None:
-    while await tag_some(engine.services.db, engine.services.clock()):
-        await lull(lambda: False)
+    while True:
+        began = monotonic()
+        if not await tag_some(engine.services.db, engine.services.clock()):
+            return
+        await asyncio.sleep(monotonic() - began)
 
 
 CHORES = [Chore(2, work_off)]

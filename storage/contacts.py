@@ -86,11 +86,11 @@ def all_described(described: Sequence[tuple[Contact, Collection[str]]]) -> Write
     )
 
 
-async def hold(tx: Scope, contact_ids: list[str]) -> list[str]:
+async def hold(tx: Scope, contact_ids: list[str]) -> list[Contact]:
     """Lock those that still exist, in order."""
-    sql = """SELECT id FROM contacts WHERE tenant_id = %(tenant)s AND id = ANY(%(ids)s)
-             ORDER BY id COLLATE "C" FOR NO KEY UPDATE"""
-    return [row["id"] for row in await tx.all(sql, ids=contact_ids)]
+    sql = f"""SELECT {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND id = ANY(%(ids)s)
+              ORDER BY id COLLATE "C" FOR NO KEY UPDATE"""
+    return [_contact(row, {}) for row in await tx.all(sql, ids=contact_ids)]
 
 
 def saved(contact: Contact) -> Write:

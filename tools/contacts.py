@@ -30,10 +30,10 @@ async def save(tx: Scope, saved: Sequence[SavedContact], now: datetime) -> None:
     for each in saved:
         before, after, fields = revisions[each.id]
         revisions[each.id] = Revision(before, retagged(each.laid_over(after), each.tags, ()), {*fields, *each.profile})
-    await revise(tx, list(revisions.values()), now)
+    await revise(tx, list(revisions.values()), now, in_bulk=len(revisions) > 1)
 
 
-async def revise(tx: Scope, revisions: Sequence[Revision], now: datetime) -> None:
+async def revise(tx: Scope, revisions: Sequence[Revision], now: datetime, *, in_bulk: bool = True) -> None:
     """Two statements for them all, and more only for a contact whose tags set something off."""
     await tx.write(contacts.all_described([(each.after, each.fields) for each in revisions]))
     bound, watched = await bindings.watching(tx, [each.after["id"] for each in revisions])
@@ -42,7 +42,7 @@ async def revise(tx: Scope, revisions: Sequence[Revision], now: datetime) -> Non
         if after["id"] in watched and (gained or lost):
             await tx.write(deliveries.retagged(after["id"], gained, lost, now))
         if gained and (after["id"] in watched or bound.intersection(gained)):
-            await _set_off(tx, after["id"], gained, now, None)
+            await _set_off(tx, after["id"], gained, now, None, in_bulk=in_bulk)
 
 
 async def describe(tx: Scope, contact_id: str, details: Details, origin: Origin | None = None) -> None:
@@ -60,7 +60,6 @@ async def retag(
     by: Run | None = None,
     *,
     write_back: bool = True,
-    in_bulk: bool = False,
 ) -> None:
     """Tags that are new to the contact wake the instances that wait for one, and start the bound workflow."""
     before = await contacts.lock(tx, contact_id)
@@ -69,7 +68,7 @@ async def retag(
     on_platforms = [deliveries.retagged(contact_id, gained, lost, now)] if write_back and (gained or lost) else []
     await tx.write(contacts.saved(after), *on_platforms)
     if gained:
-        await _set_off(tx, contact_id, gained, now, by)
+        await _set_off(tx, contact_id, gained, now, by, in_bulk=False)
 
 
 def _difference(before: Contact, after: Contact) -> tuple[list[str], list[str]]:
@@ -78,7 +77,9 @@ def _difference(before: Contact, after: Contact) -> tuple[list[str], list[str]]:
     return [tag for tag in new if tag not in old], [tag for tag in old if tag not in new]
 
 
-async def _set_off(tx: Scope, contact_id: str, gained: Sequence[str], now: datetime, by: Run | None) -> None:
+async def _set_off(
+    tx: Scope, contact_id: str, gained: Sequence[str], now: datetime, by: Run | None, *, in_bulk: bool
+) -> None:
     links = 1 + (await bindings.links_behind(tx, by.thread_id) if by else 0)
     if links > TAG_CHAIN_LINKS:
         log.warning("Workflows of tenant %s kept tagging each other, so the chain was cut", tx.tenant_id)

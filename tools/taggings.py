@@ -4,11 +4,12 @@ from contextlib import suppress
 from datetime import datetime
 
 from domain.audiences import Audience
+from domain.contacts import retagged
 from domain.errors import Invalid, NotFound
 from storage import contacts, taggings
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging
-from tools.contacts import retag
+from tools.contacts import Revision, revise
 
 # A turn of any of these contacts may have to wait for the batch.
 BATCH = 10
@@ -34,11 +35,11 @@ async def _tag_batch(tx: Scope, tagging: Row, now: datetime) -> Write:
         batch = await contacts.listed(tx, Paging(BATCH, tagging["place"]), **audience, most_tested=TESTED)
     except NotFound:  # Its segment has been removed.
         return taggings.progressed(tagging["id"], "stopped")
-    tagged = 0
-    # In the order in which a save of many contacts locks them.
-    for contact_id in await contacts.hold(tx, [contact["id"] for contact in batch["items"]]):
+    revisions = []
+    for contact in await contacts.hold(tx, [contact["id"] for contact in batch["items"]]):
         with suppress(Invalid):  # They have as many tags as a contact can.
-            await retag(tx, contact_id, tagging["add"], tagging["remove"], now, in_bulk=True)
-            tagged += 1
+            revisions.append(Revision(contact, retagged(contact, tagging["add"], tagging["remove"]), ()))
+    await revise(tx, revisions, now)
+    tagged = len(revisions)
     status, place = ("running", int(batch["next"])) if batch["next"] else ("done", 0)
     return taggings.progressed(tagging["id"], status, place, tagged, len(batch["items"]) - tagged)

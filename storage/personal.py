@@ -73,6 +73,7 @@ _MENTIONS = (
     f"DELETE FROM channel_work WHERE {_OWN} AND lane <> 'pull' AND (channel_id, key) IN {_ADDRESSES}",
     f"DELETE FROM channel_events WHERE {_OWN} AND channel_id = ANY(%(channels)s::uuid[]) AND id ~ %(addressed)s",
     f"UPDATE import_skips SET cause = %(alias)s WHERE {_OWN} AND cause ~* %(mentioned)s",
+    f"DELETE FROM taggings WHERE {_OWN} AND audience ->> 'q' ~* %(mentioned)s",
     f"DELETE FROM transcripts WHERE {_OWN} AND {_NAMED.format('names')}",
     f"""DELETE FROM import_changes WHERE {_OWN}
         AND import_id IN (SELECT id FROM imports WHERE {_OWN} AND kind = 'transcripts')

@@ -128,6 +128,7 @@ async def victim(rules_server):
                VALUES (%s, %s, 'travel', 'private', %s, 'approved')"""
     rules_server.sql(offer, tenant.id, shared_skill_id := str(uuid4()), json.dumps({"summary": MARK, "text": MARK}))
     ok(await tenant.http.post("/api/transcripts/import", files={"file": ("chat.txt", f"销售：{MARK}")}))
+    tagging = await send("POST", "taggings", {"audience": {"tag": "none"}, "add": [MARK]})
     schedule = {"assistant_id": assistant, "cron": "0 10 1 1 *", "tag": MARK}
     scenario = {"name": MARK, "assistant": "private", "steps": [{"say": MARK}]}
     await send("POST", "scenarios", scenario | {"name": f"{MARK} 2"})
@@ -141,7 +142,7 @@ async def victim(rules_server):
         "checkpoint_id": (await tenant.sdk.threads.get_state(thread.id))["checkpoint"]["checkpoint_id"],
         "ticket_id": values.handoff["ticket_id"],
         "key_id": (await send("POST", "keys", {"role": "client", "contact_id": MARK}))["id"],
-        "tagging_id": (await send("POST", "taggings", {"audience": {"tag": "none"}, "add": ["x"]}))["id"],
+        "tagging_id": (await send("POST", f"taggings/{tagging['id']}/stop"))["id"],
         "schedule_id": (await send("POST", "schedules", schedule))["id"],
         "word_id": (await send("POST", "sensitive-words", {"word": MARK, "severity": 1}))["id"],
         "rule_id": (await send("POST", "compliance/rules", {"name": MARK, "guidance": MARK}))["id"],

@@ -22,7 +22,7 @@ IMPERSONAL = """
     bindings schedules word_lists sensitive_words compliance_rules channels channel_tokens channel_streams staff
     staff_groups password_tries imports import_batches patches experiments learning_runs evaluations strategies skills
     shared_skills
-    tallies tally_marks chat_days
+    tallies tally_marks chat_days channel_paces slimmings
 """
 # These get no text here, so they are searched for the thread's id.
 UNMARKED = {"tag_chains", "thread_commands", "runs", "checkpoints"}
@@ -119,6 +119,7 @@ async def furnish(shop, link, mark):
         "staff_notices": {"ticket_id": (await asking.tickets())[0]["id"], "status": "sent"},
         "checkpoint_writes": {"thread_id": f"{shop.id}:{thread.id}"},
         "import_skips": {"import_id": job, "cause": f"`Ms {mark}` is there twice"},
+        "taggings": {"audience": json.dumps({"q": f"Ms {mark}"}), "status": "done"},
         "transcripts": {"names": json.dumps([f"Ms {mark}"])},
         "trades": dict.fromkeys(("provider", "merchant", "method", "part"), "x")
         | {"id": order, "order_no": order, "status": "paid", "payer": mark},

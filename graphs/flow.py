@@ -80,12 +80,6 @@ def replier(state: State) -> str:
     return str(state["session"]["route"]) if state["round"]["text"] else "review"
 
 
-def cancelled(visit: Visit) -> Leave:
-    visit.consume()
-    visit.say(visit.phrase("flow.cancelled"))
-    return Leave("cancelled")
-
-
 def hand_off(state: State, result: HandOff) -> None:
     state["round"]["escalation"] = {
         "decided_by": "rule",
@@ -133,7 +127,7 @@ def _decided_by_engine(visit: Visit) -> Next | None:
         return Leave("timeout")
     can_cancel = isinstance(visit.node, MultiRound) or "confirmation" in visit.local
     if visit.woken_by == "reply" and can_cancel and visit.heard and visit.heard["command"] == "cancel":
-        return cancelled(visit)
+        return visit.cancel()
     return None
 
 

@@ -42,7 +42,7 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
     parties = {name: _children_kept(new, flow["parties"].get(name, {}), text) for name, new in parties.items()}
     rejected = {name: str(cause) for name, cause in reading.rejected.items() if name not in values}
     if "currency" in notes:  # No exchange rate is known.
-        meant = {*values, flow["asked"]}
+        meant = {*values, None if is_question(text) else flow["asked"]}
         rejected |= {
             goal.name: "currency" for goal in plan.workflow.goals if goal.type == "money" and goal.name in meant
         }

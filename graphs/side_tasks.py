@@ -87,7 +87,7 @@ def _applies(task: SideTask, state: State, turn: Turn) -> bool:
 
 async def _advance(task: SideTask, visit: Visit) -> Next:
     if visit.woken_by == "reply" and visit.heard and visit.heard["command"] == "cancel":
-        return flow.cancelled(visit)
+        return visit.cancel()
     if ask_for_missing(task.goals, visit):
         return Stay(reply=True)
     if (task.action.MAY_SPEND if task.confirm is None else task.confirm) and not visit.local.get("agreed"):

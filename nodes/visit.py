@@ -226,15 +226,18 @@ class Visit:
         """Put terms (any JSON but null) to the customer, word for word. A refusal leaves by `cancelled`."""
         asked = self.local.get("confirmation", {})
         if asked and asked["terms"] == terms and self.heard and self.heard["command"] == "deny":
-            self.consume()
-            self.say(self.phrase("flow.cancelled"))
-            return Leave("cancelled")
+            return self.cancel()
         is_repeat = bool(asked) and asked["terms"] == terms
         number = (asked["number"] if asked else 0) + (not is_repeat)
         self.local["confirmation"] = {"terms": terms, "question": question, "number": number, "is_repeat": is_repeat}
         self.flow["asked"] = None
         self._add({"text": question, "kind": "terms", "must": []})
         return Stay(reply=True)
+
+    def cancel(self) -> Leave:
+        self.consume()
+        self.say(self.phrase("flow.cancelled"))
+        return Leave("cancelled")
 
     def _add(self, line: Line) -> None:
         if len(self.state["round"]["lines"]) >= limits.LINES_A_REPLY:

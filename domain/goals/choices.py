@@ -18,7 +18,7 @@ _REFUSED = (
 _ORDERED = r"(?:[订买]|就定|\b(?:book|take|buy) )([^,。;.!?]+)"
 _POINTING = r"[订定买要就][这那它]|\b(?:book|take|buy|order) (?:it|this|that|these|those)\b"
 _GENERAL = (
-    r"[那这][个条款]|线路|行程|产品|套餐|[下订]?单|团|报名|"
+    r"[那这][个条款]|线路|行程|产品|套餐|[下订]?单|[团人]|报名|"
     r"\b(?:ones?|tours?|trips?|items?|products?|packages?|order|now|today|people|adults?)\b"
 )
 _TOKEN = r"[a-z]{2,}|\d+|(?=([\u3400-\u9fff]{2}))"
@@ -72,7 +72,8 @@ def _places(text: str, count: int) -> set[int]:
     # 最后再问一下 and "first, a question" choose nothing.
     if places and (says(f"第|{_ITEM}", text) or is_filler(pattern(_PLACE).sub(" ", text))):
         return places
-    number = pattern(rf"{SMALL}(?![个位])").search(text)
+    # In 来两把 and 就要这个，三条 the number is a quantity.
+    number = None if says(_POINTING, text) else pattern(rf"(?!两){SMALL}(?![个位把])").search(text)
     if number and is_filler(pattern(_ITEM).sub(" ", f"{text[: number.start()]} {text[number.end() :]}")):
         return {int(value_of(number[0])) - 1}
     return set()

@@ -55,6 +55,8 @@ async def ask_about_stray_pick(node: Choosing, visit: Visit) -> Next | None:
     is_stray = was_asked = local.pop("undecided", False)
     if not (options and heard) or "variants" in local or _picked(visit, [o.label for o in options]) is not None:
         return None
+    if was_asked and heard["command"] == "deny":
+        return visit.cancel()
     if heard["changed"] or heard["command"]:
         is_stray = was_asked and not (len(options) == 1 and heard["command"] == "confirm")
     elif is_past_the_list(text, len(options)):
@@ -74,7 +76,8 @@ async def ask_about_stray_pick(node: Choosing, visit: Visit) -> Next | None:
     if not is_stray:
         return None
     local["undecided"], visit.flow["asked"] = True, None
-    visit.say(visit.phrase("order.not_listed", names=[option.name for option in options]))
+    names = [option.name for option in options]
+    visit.say(visit.phrase("order.not_listed", names=names), must=[f"{n}. {name}" for n, name in enumerate(names, 1)])
     return Stay(reply=True)
 
 

@@ -402,3 +402,8 @@ def test_any_message_gives_only_values_that_their_goals_accept(text, asked, know
     assert all(sum(fares.values()) == reading.values[name] for name, fares in reading.parties.items())
     assert read_choice(text, ["云南", "海南"]) in (None, 0, 1)
     assert isinstance(read_time(text), time | None)
+
+
+@pytest.mark.parametrize("text", ["就要这个，两把", "就要这个，三条", "来两条", "要2把"])
+def test_a_quantity_is_no_place_in_the_list(text):
+    assert read_choice(text, ["台灯", "水壶", "毛巾"]) is None

@@ -44,12 +44,20 @@ async def test_a_pick_that_is_not_on_the_list_is_asked_about(shop, texts):
         ("I'll take Sanya", "三亚"),
         ("太好了，帮我订一下吧，麻烦尽快", "桂林"),
         ("great, book it right now", "桂林"),
+        ("我要订三个人的", "桂林"),
         ("就订这个，要订靠窗的", "桂林"),
     ],
 )
 async def test_a_tour_on_sale_can_be_named_though_it_was_not_listed_and_other_words_pick_nothing(shop, text, name):
     reply = (await (await recommended(shop)).say(text)).reply
     assert reply.splitlines()[1].startswith(name)
+
+
+async def test_the_list_comes_after_the_answer_to_an_aside_and_a_no_ends_the_question(shop):
+    thread = await recommended(shop)
+    await thread.say("就订第五个")
+    assert (await thread.say("运费多少")).reply.endswith("2. 云南昆大丽六日游")
+    assert "不继续了" in (await thread.say("不用")).reply
 
 
 async def test_a_budget_in_another_currency_is_asked_for_again(shop):

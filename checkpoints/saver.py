@@ -1,6 +1,7 @@
 """LangGraph's Postgres checkpointer, with its writes held back for the turn's single commit."""
 
 from collections.abc import Mapping, Sequence
+from inspect import signature
 from typing import Any
 from uuid import UUID
 
@@ -67,6 +68,9 @@ class HeldSaver(AsyncPostgresSaver):
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
         """Nodes run one at a time, so a breakpoint leaves none pending, and a run that fails begins again."""
+
+    # LangGraph inspects it for every graph and subgraph that it runs.
+    aput_writes.__signature__ = signature(aput_writes)  # type: ignore[attr-defined]
 
     def written(
         self, checkpoint: Checkpoint, metadata: Mapping[str, Any], parent: str | None, stored_versions: ChannelVersions

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 import orjson
@@ -10,12 +10,9 @@ from numpy.typing import NDArray
 
 from domain.models import ModelSpec, Scene, Usage
 from domain.text import storable
+from llm.endpoint import Endpoint
 from llm.exchange import ModelFailure
-from llm.profiles import endpoint_of
-from llm.responses import failure_of, usage_of
-
-if TYPE_CHECKING:
-    import aiohttp
+from llm.responses import usage_of
 
 BATCH = 10  # the most that Qwen and some Doubao models take
 # Usage is reported under it, but it has no chain: vectors of two models cannot be compared.
@@ -25,41 +22,26 @@ SCENE = cast(Scene, "embed")
 class Embedder:
     def __init__(self, spec: ModelSpec) -> None:
         self.spec = spec
-        self._url = endpoint_of(spec).removesuffix("/embeddings") + "/embeddings"
-        self._headers = {"Content-Type": "application/json", "User-Agent": "lobster", "X-Lobster-Scene": SCENE}
-        if key := spec.api_key.get_secret_value().strip():
-            self._headers["Authorization"] = f"Bearer {key}"
-        self._session: aiohttp.ClientSession | None = None
+        self._endpoint = Endpoint(spec)
 
     async def embed(self, texts: Sequence[str], meter: Callable[[Usage], None]) -> NDArray[np.float32]:
         """A row for each of at most BATCH texts, or ModelFailure."""
-        import aiohttp
-
-        self._session = self._session or aiohttp.ClientSession()
         request = {"model": self.spec.model, "input": list(map(storable, texts)), "encoding_format": "float"}
         content = orjson.dumps(request)
         try:
-            async with (
-                asyncio.timeout(self.spec.deadline),
-                self._session.post(self._url, data=content, headers=self._headers, allow_redirects=False) as response,
-            ):
-                raw = await response.read()
+            async with asyncio.timeout(self.spec.deadline):
+                raw = await self._endpoint.post(SCENE, "embeddings", content)
         except TimeoutError:
             raise ModelFailure("slow", f"no answer in {self.spec.deadline:g} s", outage=True) from None
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
-            raise ModelFailure("down", "the connection failed", outage=True) from None
         try:
             body = orjson.loads(raw)
         except orjson.JSONDecodeError:
             body = None
-        if response.status != 200:
-            raise failure_of(response.status, body)
         meter(usage_of(body, content, SCENE, self.spec))
         return _vectors(body, len(texts))
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        await self._endpoint.close()
 
 
 def _vectors(body: Any, count: int) -> NDArray[np.float32]:

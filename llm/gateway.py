@@ -6,24 +6,22 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from importlib import import_module
+from typing import Any, TypeVar
 
 import orjson
+from langsmith.utils import tracing_is_enabled
 
 from domain.errors import Invalid
 from domain.models import ModelSpec, Scene, Usage
 from llm.breaker import Breaker
+from llm.endpoint import Endpoint
 from llm.exchange import Answer, ModelFailure, Request, ToolCall, unusable
 from llm.media import transcript_of, transcription_usage
 from llm.parsing import scrubbed
 from llm.payloads import payload_for
 from llm.profiles import Profile, endpoint_of, profile_of
-from llm.responses import answer_of, usage_of
-
-if TYPE_CHECKING:
-    import httpx2
-
-    from llm.chat import WireChat
+from llm.responses import answer_of, decoded, usage_of
 
 __all__ = ["Answer", "Gateway", "Meter", "ModelFailure", "Request", "ToolCall", "endpoint_of"]
 
@@ -40,7 +38,7 @@ _MAX_RETRY_PAUSE = 2.0
 class _Model:
     spec: ModelSpec
     profile: Profile
-    chat: "WireChat"
+    endpoint: Endpoint
 
 
 class Gateway:
@@ -48,10 +46,11 @@ class Gateway:
         self._clock = clock
         self._models: dict[ModelSpec, _Model] = {}
         self._breakers = defaultdict[tuple[ModelSpec, Scene | None], Breaker](lambda: Breaker(clock))
-        self._pool: httpx2.AsyncClient | None = None
 
     def warm(self, specs: Iterable[ModelSpec]) -> None:
-        """Build clients now, so that no customer waits for the imports. Raises Invalid for a spec that cannot work."""
+        """Import now what no customer should wait for. Raises Invalid for a spec that cannot work."""
+        if tracing_is_enabled():
+            import_module("llm.tracing")
         for spec in specs:
             self._model(spec)
 
@@ -80,11 +79,10 @@ class Gateway:
         raise _chain_failure(failures)
 
     async def close(self) -> None:
-        pool, self._pool = self._pool, None
-        self._models.clear()
+        models, self._models = self._models, {}
         self._breakers.clear()
-        if pool:
-            await pool.aclose()
+        for model in models.values():
+            await model.endpoint.close()
 
     def _breaker(self, spec: ModelSpec, scene: Scene) -> Breaker:
         # A chat model that cannot see, hear or write at length is not down for chat.
@@ -92,15 +90,7 @@ class Gateway:
 
     def _model(self, spec: ModelSpec) -> _Model:
         if (model := self._models.get(spec)) is None:
-            from llm.chat import WireChat, connection_pool
-
-            self._pool = self._pool or connection_pool()
-            model = _Model(
-                spec,
-                profile_of(spec),
-                WireChat.of(spec, self._pool),
-            )
-            self._models[spec] = model
+            model = self._models[spec] = _Model(spec, profile_of(spec), Endpoint(spec))
         return model
 
 
@@ -127,7 +117,7 @@ async def _ask_model(model: _Model, request: Request, meter: Meter, parse: Calla
 
 async def _attempt(model: _Model, request: Request, meter: Meter, parse: Callable[[Answer], T], correcting: bool) -> T:
     if request.recording:
-        body = await model.chat.transcribe(request.recording)
+        body = decoded(await model.endpoint.transcribe(request.recording))
         meter(transcription_usage(body, model.spec))
         answer = transcript_of(body)
     else:
@@ -146,7 +136,16 @@ async def _complete(model: _Model, request: Request, meter: Meter, correcting: b
         content = orjson.dumps(payload)
     except orjson.JSONEncodeError:
         content = orjson.dumps(payload := scrubbed(payload))
-    body = await model.chat.exchange(request.scene, payload, content)
+
+    async def send() -> Any:
+        return decoded(await model.endpoint.post(request.scene, "chat/completions", content))
+
+    if tracing_is_enabled():
+        from llm.tracing import traced
+
+        body = await traced(request.scene, payload, send)
+    else:
+        body = await send()
     meter(usage_of(body, content, request.scene, model.spec))
     return answer_of(body, tools_offered=bool(request.tools))
 

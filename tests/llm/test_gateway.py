@@ -274,7 +274,7 @@ async def test_a_trace_sees_the_same_calls_tagged_nostream(gateway, model, reque
 
     await turn(None)
     # Turning real tracing on would upload; a collector hears what LangSmith's tracer would.
-    monkeypatch.setattr("llm.chat.tracing_is_enabled", lambda: True)
+    monkeypatch.setattr("llm.gateway.tracing_is_enabled", lambda: True)
     text, failure = await RunnableLambda(turn).ainvoke(None, {"callbacks": [runs]})
     traced = runs.traced_runs[0].child_runs
     assert (text, failure.cause) == ("好", "down")
@@ -287,6 +287,19 @@ async def test_a_trace_sees_the_same_calls_tagged_nostream(gateway, model, reque
     assert "sk-own" not in str([(run.extra, run.serialized) for run in traced])
 
 
-def test_a_gateway_with_no_model_imports_no_client_library():
-    code = "import sys, llm.gateway as g; g.Gateway(); sys.exit('openai' in sys.modules)"
+async def test_a_proxy_named_in_the_environment_carries_requests_to_hosts_that_are_not_exempt(
+    gateway, model, spare, request_to, monkeypatch
+):
+    model.always("reply", "direct")
+    spare.always("reply", "through the proxy")
+    monkeypatch.setenv("http_proxy", spare.url.removesuffix("/v1"))
+    for exempt, expected in (("127.0.0.1", "direct"), ("example.org", "through the proxy")):
+        monkeypatch.setenv("no_proxy", exempt)
+        await gateway.close()
+        assert (await gateway.ask(request_to(model), ignore)).text == expected
+
+
+def test_only_tracing_imports_the_heavy_client_library():
+    code = "import sys, llm.gateway as g; g.Gateway().warm([g.ModelSpec(model='m', provider='openai')])"
+    code += "; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -10,6 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from domain.errors import Conflict
+from storage import scopes
 from storage.database import Database, Row, Scope
 
 _TABLES = """
@@ -112,6 +113,11 @@ class Person:
 def _any_of(words: list[str]) -> str | None:
     """A pattern for one of them, though not as part of a longer word or number."""
     return f"(^|[^A-Za-z0-9])({'|'.join(map(re.escape, words))})($|[^A-Za-z0-9])" if words else None
+
+
+async def has_orders(db: Scope, contact_id: str) -> bool:
+    sql = f"SELECT 1 FROM orders WHERE {_OWN} AND contact_id = %(id)s AND {scopes.within(db, 'contact_id')} LIMIT 1"
+    return await db.one(sql, id=contact_id) is not None
 
 
 async def find(db: Scope, contact_id: str) -> Person:

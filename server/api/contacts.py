@@ -29,7 +29,15 @@ async def _existing(contact_id: str, member: Staff) -> str:
     return contact_id
 
 
+async def _on_record(contact_id: str, member: Manager) -> str:
+    """An imported order can name someone who has never written, and so is no contact yet."""
+    if not await personal.has_orders(member.db, contact_id):
+        await contacts.require(member.db, contact_id)
+    return contact_id
+
+
 Existing = Annotated[str, Depends(_existing)]
+OnRecord = Annotated[str, Depends(_on_record)]
 OneOrMany = Annotated[
     list[SavedContact],
     Body(max_length=limits.ROWS_PER_REQUEST),
@@ -96,7 +104,7 @@ async def list_contacts(
 
 
 @routes.get("/{contact_id:path}/export")
-async def export_contact(contact: Existing, member: Manager) -> StreamingResponse:
+async def export_contact(contact: OnRecord, member: Manager) -> StreamingResponse:
     """All that is stored about them, at one moment: a JSON object with a list for each kind of record."""
     file = TemporaryFile()  # noqa: SIM115 (it outlives this call, so that a slow download holds no connection)
 
@@ -116,7 +124,7 @@ async def export_contact(contact: Existing, member: Manager) -> StreamingRespons
 
 
 @routes.delete("/{contact_id:path}")
-async def erase_contact(contact: Existing, request: Request, member: Manager) -> Row:
+async def erase_contact(contact: OnRecord, request: Request, member: Manager) -> Row:
     """Erase them everywhere, for good. Orders and payments stay, with no personal detail, under `erased_as`."""
     alias = await erasing.erase_contact(member.engine.services, member.db, contact)
     request.path_params["contact_id"] = alias  # The audit trail records the path's ids.

@@ -206,3 +206,11 @@ async def test_a_turn_under_way_leaves_nothing_and_no_cache_keeps_them(model_sho
         await forget_erased(services)
     assert mark not in repr([here._here, elsewhere._here])
     assert await where(model_shop.server, mark) == set()
+
+
+async def test_someone_known_only_by_an_imported_order_is_exported_and_erased(shop):
+    (order,) = ok(await shop.http.get("/api/contacts/demo/export"))["orders"]
+    alias = ok(await shop.http.delete("/api/contacts/demo"))["erased_as"]
+    (kept,) = await listed(shop, "orders")
+    assert (order["tracking_no"], kept["tracking_no"], kept["contact_id"]) == ("SF1024001", None, alias)
+    assert (await shop.http.delete("/api/contacts/demo")).status_code == 404

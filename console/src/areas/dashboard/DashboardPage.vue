@@ -284,6 +284,7 @@ function exportAll() {
 }
 
 .tile {
+  container-type: inline-size;
   display: flex;
   flex-direction: column;
   padding: 16px;
@@ -293,7 +294,8 @@ function exportAll() {
 }
 
 .tile strong {
-  font-size: 24px;
+  /* Small enough for a sum in the millions to stay on one line. */
+  font-size: min(24px, 12.5cqi);
   overflow-wrap: anywhere;
 }
 

@@ -34,6 +34,9 @@ async def give(
 
 
 async def listed(db: Scope, paging: Paging, thread_id: UUID | None, is_up: bool | None) -> Row:
-    select = f"""SELECT seq, {_COLUMNS} FROM thumbs WHERE tenant_id = %(tenant)s
+    select = f"""SELECT seq, {_COLUMNS}, (
+                     SELECT content FROM messages m
+                     WHERE (m.tenant_id, m.thread_id, m.id) = (t.tenant_id, t.thread_id, t.message_id)) AS text
+                 FROM thumbs t WHERE tenant_id = %(tenant)s
                      AND thread_id = coalesce(%(thread)s, thread_id) AND is_up = coalesce(%(is_up)s, is_up)"""
     return await page(db, select, paging, thread=thread_id, is_up=is_up)

@@ -152,3 +152,15 @@ async def test_a_skill_is_written_shared_reviewed_and_removed(shop, open_console
     await console.sees(f"Seller: {TAGGED}")
     await close(console)
     await console.delete("best.txt")
+
+
+async def test_a_customers_thumb_is_listed_with_its_reply_and_opens_the_chat(shop, open_console):
+    thread = await shop.thread("demo", "support")
+    reply = (await thread.say("订单 A-1024 到哪了")).reply
+    ok(await shop.http.post(f"/threads/{thread.id}/feedback", json={"rating": "down", "comment": MARKUP}))
+    console = await open_console(shop, "/feedback?rating=up")
+    await console.sees("Nothing matches")
+    await console.go("/feedback?rating=down")
+    await console.sees(reply, console.row(MARKUP))
+    await console.row("Thumb down").get_by_role("link").click()
+    await console.sees(reply, console.page.get_by_role("log"))

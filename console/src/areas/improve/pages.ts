@@ -13,6 +13,7 @@ export default [
   page("patches", "/patches", 10, () => import("./patches/PatchesPage.vue")),
   page("experiments", "/experiments", 20, () => import("./patches/ExperimentsPage.vue")),
   page("nodeHealth", "/node-results", 30, () => import("./NodeHealthPage.vue")),
+  page("feedback", "/feedback", 35, () => import("./FeedbackPage.vue")),
   page("skills", "/skills", 40, () => import("./skills/SkillsPage.vue")),
   page("material", "/learning-material", 50, () => import("./skills/MaterialPage.vue")),
   page("scenarios", "/scenarios", 60, () => import("./scenarios/ScenariosPage.vue")),

@@ -16,6 +16,10 @@ export default {
         "Some customers get new wording, and the results are checked every night.",
       ],
     },
+    feedback: {
+      title: ["客户评价", "Feedback"],
+      about: ["客户给回复点的赞和踩，以及留下的意见。", "Customers' thumbs on replies, and what they wrote with them."],
+    },
     nodeHealth: {
       title: ["节点效果", "Node results"],
       about: [
@@ -40,6 +44,7 @@ export default {
     },
   },
   improve: {
+    noFeedback: ["还没有客户评价过回复。", "No customer has rated a reply yet."],
     addCheck: ["添加检查项", "Add a check"],
     approve: ["通过并发布", "Approve and publish"],
     approveAsk: ["发布选中的 {n} 条建议？", "Publish this suggestion? | Publish these {n} suggestions?"],
@@ -135,6 +140,12 @@ export default {
     },
   },
   fieldIn: {
+    feedback: {
+      at: ["时间", "Time"],
+      comment: ["客户的意见", "Comment"],
+      rating: ["评价", "Rating"],
+      text: ["回复", "Reply"],
+    },
     node: {
       intent: ["意图", "Intent"],
       side_task: ["支线任务", "Side task"],
@@ -259,6 +270,7 @@ export default {
     },
   },
   valueIn: {
+    rating: { down: ["踩", "Thumb down"], up: ["赞", "Thumb up"] },
     part: {
       prompt: ["提示词", "prompt"],
       skill: ["技能", "skill"],

@@ -22,7 +22,8 @@ REDIRECTS = 5
 JSON = {"Content-Type": "application/json; charset=utf-8"}
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
-_STATUSES: dict[int, Trouble] = {408: "retry", 429: "retry", 504: "unknown"}
+# A server that breaks, or a gateway that loses its answer, may do so after the message has gone.
+_STATUSES: dict[int, Trouble] = {408: "retry", 429: "retry", 500: "unknown", 502: "unknown", 504: "unknown"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,8 +99,6 @@ class Line(Channel[LineConfig]):
         messages = {"messages": [{"type": "text", "text": part.text}]}
         if self.config.free_replies and (token := part.reply.get("reply_token")):
             answer = await self._call("message/reply", body={"replyToken": token, **messages})
-            if answer.status == 500:
-                raise Failure("unknown", "LINE failed while it was sending the reply")
             if answer.status != 400:
                 answer.ok()
                 return

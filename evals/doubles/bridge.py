@@ -17,9 +17,9 @@ class BridgeDouble(Double):
         | {"media", "sending", "credentials", "blocking"}
     )
 
-    def __init__(self) -> None:
+    def __init__(self, key: bytes | None = None) -> None:
         super().__init__()
-        self.key = os.urandom(24)
+        self.key = key or os.urandom(24)
         self.secret = "whsec_" + base64.b64encode(self.key).decode()
         self.received: dict[str, Json] = {}
         """Each message from Lobster, by its id."""

@@ -6,8 +6,11 @@ from typing import Literal
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-Mishap = Literal["down", "mute", "hung"]
-"""`down` does nothing and says so. The others act: `mute` then cuts the line, and `hung` never answers."""
+Mishap = Literal["down", "mute", "hung", "garbled"]
+"""`down` does nothing and says so.
+
+The others act. `mute` then cuts the line, `hung` never answers, and `garbled` has a gateway answer 502.
+"""
 
 
 async def answered(request: web.Request, handler: Handler, mishap: Mishap | None) -> web.StreamResponse:
@@ -18,4 +21,4 @@ async def answered(request: web.Request, handler: Handler, mishap: Mishap | None
         request.transport.abort()
     if mishap == "hung":
         await asyncio.Event().wait()  # The server cancels a handler whose caller has gone.
-    return response
+    return web.Response(status=502, text="<html>Bad Gateway</html>") if mishap == "garbled" else response

@@ -67,7 +67,7 @@ async def test_a_preset_differs_in_rendering_and_the_config_can_shorten_parts(li
 
 @pytest.mark.parametrize(
     ("status", "outcome"),
-    [(200, "sent"), (302, "refused"), (404, "refused"), (423, "closed"), (500, "retry"), (504, "unknown")],
+    [(200, "sent"), (302, "refused"), (404, "refused"), (423, "closed"), (503, "retry"), (500, "unknown")],
 )
 async def test_the_far_sides_status_decides_the_result(line, status, outcome):
     async with site(status) as far:

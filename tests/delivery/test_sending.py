@@ -75,6 +75,18 @@ async def test_a_time_out_is_unknown_and_goes_again_only_where_a_repeat_is_dropp
     assert await link.statuses() == ["sent", status]
 
 
+@pytest.mark.parametrize(("kind", "status"), [("bridge", "sent"), ("wechat_kf", "sent"), ("telegram", "unknown")])
+async def test_a_message_that_went_before_a_gateway_answered_502_is_not_doubled(shop, connect, kind, status):
+    link = await connect(shop, kind)
+    await link.say("你好")
+    link.platform.luck = lambda: "garbled"
+    await (await link.thread()).staff("reply", text="只此一次")
+    await settle(shop.server)
+    link.platform.luck = lambda: None
+    await settle(shop.server, seconds=5)
+    assert (link.platform.delivered["alice"][1:], await link.statuses()) == (["只此一次"], ["sent", status])
+
+
 async def test_a_process_that_died_in_a_send_leaves_it_unknown(shop, connect):
     link = await connect(shop, "wechat_oa")
     await link.post(link.platform.says("alice", "你好"))

@@ -23,8 +23,12 @@ async def find(db: Scope, thread_id: UUID, key: str) -> Outcome | None:
 
 
 def is_to_tell(outcome: Outcome) -> bool:
-    """The customer must hear of one that has wording, and staff of one whose result is unknown."""
-    return "key" in outcome and ("wording" in outcome or outcome["status"] == "pending")
+    """The customer must hear of one that has wording, and staff of one whose result is unknown.
+
+    A worker must hear of a change that it made outside, which has its `arguments`, or it would later make it again.
+    """
+    is_workers_change = outcome["status"] == "done" and "arguments" in outcome["data"]
+    return "key" in outcome and ("wording" in outcome or outcome["status"] == "pending" or is_workers_change)
 
 
 def recorded(thread_id: UUID, outcome: Outcome) -> Write:

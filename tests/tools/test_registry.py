@@ -1,12 +1,14 @@
 """Workers that hold a tenant's APIs and MCP tools."""
 
+import asyncio
 from types import SimpleNamespace
 
 import pytest
+from aiohttp import web
 
 from evals.scripted import Say
 from tests.flows import document
-from tests.harness import ok
+from tests.harness import eventually, ok
 from tests.outside import SECRET, amap, api, drop, mcp_site, site
 from tools.outside.calls import wire_name
 from tools.registry import TOOLS, resolve
@@ -109,3 +111,60 @@ async def test_a_worker_can_look_up_the_weather(model_shop, model):
         await ask(model_shop, model, ("get_weather", {"city": "杭州"}), ("get_weather", {"city": "无此地"}))
     assert "小雨" in told(model)[0]
     assert told(model)[1] == '{"weather":null}'
+
+
+@pytest.mark.parametrize("body", ['{"查\\u0000": "查订单\\u0000123"}', "查订单\0" + "123"], ids=["json", "text"])
+async def test_a_nul_in_a_tools_result_breaks_neither_its_turn_nor_the_next(model_shop, model, body):
+    async def answer(_request):
+        return web.Response(text=body)
+
+    async with site(answer) as crm:
+        ok(await model_shop.http.put("/api/apis/crm", json=api(crm.url, writes=True)))
+        await model_shop.publish([], **desk("api:crm"))
+        model.always("understand", {"route": "desk"})
+        model.script("reply", Say(tool_calls=[(wire_name("api:crm"), {})]), "好的。")
+        thread = await model_shop.thread()
+        await thread.say("看看我的会员卡")
+    assert "查订单123" in told(model)[0]
+    model.script("reply", "还在的。")
+    assert (await thread.say("还在吗")).reply == "还在的。"
+
+
+@pytest.mark.parametrize("ends", ["before the next turn", "after it"])
+async def test_cancelling_during_a_slow_refund_breaks_no_turn_and_the_refund_is_not_repeated(model_shop, model, ends):
+    released, engine = asyncio.Event(), model_shop.server.engine
+
+    async def slow(_request):
+        await released.wait()
+        return web.json_response({"refund": "R-77"})
+
+    async def has_begun():
+        return crm.seen
+
+    async def has_ended():
+        return not await engine.services.db.all(
+            "SELECT FROM actions WHERE outcome ->> 'status' = 'pending' AND thread_id = %(id)s", id=thread.id
+        )
+
+    async with site(slow) as crm:
+        ok(await model_shop.http.put("/api/apis/refund", json=api({"url": crm.url, "timeout": 10}, writes=True)))
+        await model_shop.publish([], **desk("api:refund"))
+        refund = Say(tool_calls=[(wire_name("api:refund"), {})])
+        model.always("understand", {"route": "desk"})
+        model.always("reply", lambda call: refund if call.body["messages"][-1]["content"] == "我要退款" else "还在的。")
+        thread = await model_shop.thread()
+        run = await thread.send("我要退款")
+        await eventually(has_begun)
+        await model_shop.sdk.runs.cancel(thread.id, run)
+        if ends == "before the next turn":
+            released.set()
+            await eventually(has_ended)
+        values = await asyncio.wait_for(thread.say("还在吗"), 8)
+        released.set()
+    assert (len(crm.seen), values.texts[:2]) == (1, ["我要退款", "还在吗"])
+    if ends == "after it":
+        assert values.handoff["ticket_id"] in values.reply
+    else:
+        await thread.say("好的呢，麻烦了")
+        knew = ["R-77" in call.system for call in model.calls_in("reply") if call.user != "我要退款"]
+        assert (values.reply, knew) == ("还在的。", [True, False])

@@ -112,3 +112,14 @@ async def test_two_customers_may_use_the_same_message_id_and_a_repeat_still_coun
     for customer in ("a", "b", "a"):
         await bridge.hears(bridge.platform.posts(customer, id="1", text="你好"))
     assert [len(bridge.platform.delivered[customer]) for customer in "ab"] == [1, 1]
+
+
+async def test_wecoms_resends_at_5_and_10_seconds_are_acknowledged_before_any_answer_and_get_one(shop, connect):
+    link = await connect(shop, "wecom")
+    call = link.platform.says("alice", "运费多少")
+    for seconds in (0, 5, 5):
+        shop.server.now += timedelta(seconds=seconds)
+        await link.post(call)
+    assert link.platform.delivered["alice"] == []
+    await settle(shop.server, seconds=2)
+    assert (len(link.platform.delivered["alice"]), len(await shop.sdk.runs.list((await link.thread()).id))) == (1, 1)

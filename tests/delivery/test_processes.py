@@ -12,7 +12,9 @@ from evals.doubles.bridge import BridgeDouble
 from evals.rig import Lobster, free_port, model_at, new_keys
 from evals.scripted import Say
 from tests.delivery.kit import Link, listed
+from tests.flows import document
 from tests.harness import Server, asked, environment, eventually, new_database, ok
+from tests.outside import api, site
 
 QUESTION = "出差住宿标准是多少？"
 
@@ -58,6 +60,23 @@ async def test_two_processes_pull_answer_and_send_each_message_once_with_one_tok
     await all_sent(link, len(names))
     assert [len(link.platform.delivered[name]) for name in names] == [1] * len(names)
     assert (link.platform.calls.count("kf/send_msg"), len(link.platform.issued)) == (len(names), 1)
+
+
+async def test_of_two_resumes_in_two_processes_one_refunds_and_the_other_gets_409(pair):
+    tenant = await pair[0].tenant()
+    nodes = [
+        {"id": "check", "type": "approval", "question": "退款？"},
+        {"id": "pay", "type": "external_api", "api": "pay"},
+    ]
+    async with site({}) as bank:
+        ok(await tenant.http.put("/api/apis/pay", json=api(bank.url, writes=True)))
+        ok(await tenant.http.post("/api/workflows", json=document(nodes)))
+        thread = await tenant.thread(assistant="flow")
+        await thread.say("你好")
+        path, body = f"/threads/{thread.id}/runs/wait", {"assistant_id": "flow", "command": {"resume": True}}
+        answers = await asyncio.gather(*(server.http(tenant.key).post(path, json=body) for server in pair))
+    assert (sorted(answer.status_code for answer in answers), len(bank.seen)) == ([200, 409], 1)
+    assert len(await tenant.sdk.runs.list(thread.id)) == 2
 
 
 async def test_the_example_is_the_far_side_of_a_bridge(pair, model):

@@ -1,6 +1,7 @@
 """Nothing accepted is lost or doubled: overlapping runs, restarts, kills and a database that goes away."""
 
 import asyncio
+import re
 import shutil
 import signal
 import subprocess
@@ -21,7 +22,7 @@ ORDER = "订单 A-1024 到哪了？"
 async def test_messages_sent_while_the_assistant_is_busy_are_each_answered_in_order(tenant, model):
     model.script("understand", Say('{"route": "refund"}', delay=0.5))
     thread = await tenant.thread()
-    runs = [await thread.send(text) for text in ("我要退款", "订单A1001", "转人工")]
+    runs = [await asyncio.sleep(0.2, await thread.send(text)) for text in ("我要退款", "订单A1001", "转人工")]
     values = await thread.join(runs[-1])
     assert [message["type"] for message in values["messages"]] == ["human", "ai"] * 3
     assert values.texts[::2] == ["我要退款", "订单A1001", "转人工"]
@@ -131,6 +132,8 @@ async def test_restarting_postgres_between_turns_or_during_one_loses_and_doubles
 async def test_twenty_parallel_turns_work_through_a_transaction_pooler(tmp_path, database, model):
     target, port = conninfo_to_dict(database), free_port()
     identity = f"dbname={target['dbname']} user={target['user']}"
+    # From 1.21 it can keep prepared statements, which must not be what makes this work.
+    release = re.search(r"(\d+)\.(\d+)", subprocess.check_output([shutil.which("pgbouncer"), "-V"], text=True))
     # PgBouncer will not run as root, and the cluster's socket admits only its owner: a relay joins the two.
     async with await relay_to(f"{target['host']}/.s.PGSQL.{target['port']}") as relay:
         config = f"""[databases]
@@ -142,6 +145,7 @@ async def test_twenty_parallel_turns_work_through_a_transaction_pooler(tmp_path,
             auth_type = any
             pool_mode = transaction
             default_pool_size = 4
+            {"max_prepared_statements = 0" if (*map(int, release.groups()),) >= (1, 21) else ""}
             {"user = nobody" if psutil.Process().uids().real == 0 else ""}"""
         (tmp_path / "pooler.ini").write_text("\n".join(line.strip() for line in config.splitlines()))
         pooler = subprocess.Popen([shutil.which("pgbouncer"), "-q", tmp_path / "pooler.ini"])

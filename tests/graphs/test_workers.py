@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evals.scripted import Say
+from evals.scripted import Raw, Say
 from tests.harness import ok
 
 ORDER = "订单 A-1024 到哪了？"
@@ -133,3 +133,32 @@ async def test_a_refund_request_is_filed_even_when_the_model_only_talks(tenant, 
 async def test_a_draft_that_misstates_the_orders_status_gives_way_to_the_facts(tenant, model):
     model.script("reply", "您的订单已签收。")
     assert (await (await tenant.thread()).say(ORDER)).reply.startswith("订单 A-1024 已发货")
+
+
+async def test_no_history_limit_parts_a_tool_call_from_its_result(tenant, model):
+    """The model refuses a result with no call, as providers do. Its calls come with no `content`."""
+    lookup = {"id": "c1", "type": "function", "function": {"name": "lookup_order", "arguments": '{"order_no":"B-7"}'}}
+    message = {"role": "assistant", "reasoning_content": "先查", "tool_calls": [lookup]}
+    calling = Raw(json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "tool_calls"}]}).encode())
+    model.always("reply", lambda call: "没有查到。" if call.body["messages"][-1]["role"] == "tool" else calling)
+    thread = await tenant.thread()
+    replies = [(await thread.say(f"订单 B-{n} 到哪了")).reply for n in range(1000, 1022)]
+    assert (replies, len(model.calls_in("reply"))) == (["没有查到。"] * 22, 44)
+
+
+@pytest.mark.parametrize(
+    ("answer", "decision"),
+    [
+        ('<think>也许 {"route":"order"}</think>{"route":"refund"}', ("refund", "model")),
+        ('也许 {"route":"order"}</think>{"route":"refund"}', ("refund", "model")),
+        ('{"route":"refund"}<think>也许 {"route":"order"}', ("refund", "model")),
+        ('<think>也许 {"route":"order"}', ("human", "fallback")),
+    ],
+)
+async def test_brackets_in_reasoning_are_never_taken_for_the_route(tenant, model, answer, decision):
+    model.always("understand", answer)
+    thread = await tenant.thread()
+    parts = await thread.stream("我要退款", stream_mode=["values", "updates", "messages", "messages-tuple"])
+    assert ((await thread.state()).decision, "也许" in json.dumps(parts, ensure_ascii=False)) == (decision, False)
+    # A tag or a forbidden word cannot be split across chunks, because every answer is asked for whole.
+    assert not any(call.body.get("stream") for call in model.calls)

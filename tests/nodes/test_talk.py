@@ -167,3 +167,17 @@ async def test_a_segments_wording_is_used_while_personalisation_is_on(shop, cont
     ok(await shop.http.put("/api/segments/vip", json={"when": "'vip' in contact.tags"}))
     await shop.publish([say("hello", {"zh": "您好", "segments": {"vip": "贵宾好"}})])
     assert (await (await shop.thread(contact)).say("你好")).reply == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("算了不退了", "dropped"), ("运费多少", "订单号是多少？"), ("转人工", "请稍候。")]
+)
+async def test_none_of_these_is_stored_as_an_order_number(either_shop, text, expected):
+    ask = {"id": "form", "type": "collect_info", "goals": ["order_no"]}
+    goals = [{"name": "order_no", "type": "text", "ask": "订单号是多少？"}]
+    await either_shop.publish(*branches(ask, filled=None, dropped="cancelled"), goals=goals)
+    thread = await either_shop.thread()
+    await thread.say("你好")
+    values = await thread.say(text)
+    assert (values.reply.endswith(expected), values.goals) == (True, {}), values.reply
+    assert ("8 元" in values.reply, bool(values.handoff)) == (text == "运费多少", text == "转人工")

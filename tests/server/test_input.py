@@ -80,8 +80,8 @@ async def test_a_nul_or_half_an_emoji_is_cleaned_wherever_it_comes_in(tenant, mo
         return ok(await tenant.http.post(path, content=json.dumps(body)))
 
     await post("/api/knowledge/entries", [{"title": "营业\u0000时间", "text": "九点\u0000开门"}])
-    thread = await post("/threads", {"metadata": {"a\u0000": "b\u0000\ud83d"}})
-    assert thread["metadata"]["a"] == "b"
+    thread = await post("/threads", {"metadata": {"a\u0000": "查订单\u0000123\ud83d"}})
+    assert thread["metadata"]["a"] == "查订单123"
     model.script("reply", Say(tool_calls=[("lookup_order", {"order_no": "A\u0000123"})]), "没有\u0000查到")
 
     async def say(text):

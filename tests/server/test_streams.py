@@ -42,13 +42,15 @@ async def test_no_mode_shows_the_routers_answer_a_draft_or_a_prompt(tenant, mode
             "/api/sensitive-words", json={"word": "稳赚不赔", "severity": 2, "replacement": "有风险"}
         )
     )
-    model.script("understand", {"route": "knowledge", "category": "zq-router"})
+    model.script("understand", {"route": "knowledge", "category": "refund", "zq-router": 1})
     model.script("reply", "满 99 元包邮，稳赚不赔。")
     thread = await (await tenant.as_role(role)).thread(None)
     parts = await thread.stream("运费多少", stream_mode=ALL, stream_subgraphs=True)
     shown = json.dumps([parts, await thread.tenant.sdk.threads.get_history(thread.id)], ensure_ascii=False)
     assert "有风险" in shown
-    assert not [each for each in ("zq-router", "稳赚不赔", model.calls_in("reply")[0].system[:30]) if each in shown]
+    assert not [
+        each for each in ("zq-router", "category", "稳赚", model.calls_in("reply")[0].system[:30]) if each in shown
+    ]
 
 
 async def test_another_process_streams_the_steps_as_they_happen_and_outlives_redis(tmp_path, database, model, redis):

@@ -1,4 +1,4 @@
-"""`python -m evals.faults`. It starts its own servers, Postgres, Redis and model."""
+"""`python -m evals.faults`. It starts its own servers, Postgres, Redis, model, platforms and providers."""
 
 import asyncio
 import shutil
@@ -22,8 +22,8 @@ def main(
     folder = Path(mkdtemp(prefix="lobster-faults-"))
     report = asyncio.run(run(folder, conversations, rounds, seed))
     typer.echo(f"faults: {', '.join(f'{count} of {fault}' for fault, count in sorted(report.faults.items()))}")
-    typer.echo(f"{report.messages} messages, {report.tickets} tickets, {report.orders} orders, {report.timers} timers")
-    typer.echo(f"{report.retries} client retries, {report.interrupted} turns begun again")
+    for counts in (report.done, report.endured):
+        typer.echo(", ".join(f"{count} {name}" for name, count in counts.items()))
     typer.echo(f"slowest reply: {report.slowest:.1f} s")
     typer.echo("\n".join([*report.violations, f"{len(report.violations)} violations"]))
     if report.violations:

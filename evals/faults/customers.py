@@ -1,120 +1,174 @@
-"""Clients as they should be written: on any failure, send the same message again to another server."""
+"""Customers who follow a script, through the API or through a channel."""
 
 import asyncio
-import random
-import time
-from collections.abc import Awaitable, Callable, Sequence
+import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import httpx
 from langgraph_sdk.client import LangGraphClient
 
-from evals.faults.scripts import Record, Said, Script
+from evals.doubles.base import Call, Double
+from evals.faults import paying
+from evals.faults.checks import Record, Said
+from evals.faults.scripts import PAID, Script
+from evals.faults.world import Cut, GaveUp, World, until
 
-T = TypeVar("T")
-
-GIVE_UP_SECONDS = 90
-_RETRIED = (429, 503)
-_RETRY_PAUSE = 0.3
-_LOOK_PAUSE = 1
-
-
-class GaveUp(Exception):
-    """A server answered in a way that no retry can mend, or none answered for too long."""
-
-
-class _Cut(Exception):
-    """A response had begun, and ended without the reply."""
+_ACKNOWLEDGE_SECONDS = 5
+# WeCom tries three times more. The others go on for longer than a run lasts.
+_REDELIVERIES = {"wechat_kf": (0,) * 3, "telegram": (1,) * 100, "bridge": (1,) * 100}
+_REPEATED = 0.1
+_BILL = r"(?s)(L\d{10,}).*?(/pay/[0-9a-f]{32})"
 
 
 @dataclass
-class Customer:
+class Customer(ABC):
     script: Script
-    servers: Sequence[httpx.AsyncClient]
-    chance: random.Random
-    thread: str = field(default_factory=lambda: str(uuid4()))
-    heard: list[str] = field(default_factory=list)
+    world: World
     sent: int = 0
-    retries: int = 0
+
+    @abstractmethod
+    async def converse(self) -> None: ...
+
+    @abstractmethod
+    def heard(self) -> list[str]: ...
+
+    @abstractmethod
+    async def was_told(self, words: str) -> bool: ...
+
+    @abstractmethod
+    async def thread(self) -> str: ...
 
     async def talk(self) -> None:
-        await self._insist(self._open)
-        turns = range(len(self.script.turns))
+        await self.converse()
+        if purchase := self.script.purchase:
+            if not (bill := re.search(_BILL, "\n".join(self.heard()))):
+                raise GaveUp(f"no payment link came: {self.heard()}")
+            await paying.pay(self.world, purchase, *bill.groups())
+            await until(partial(self.was_told, PAID), "word of the payment")
+            await paying.refund(self.world, purchase, bill[1])
+        for words in self.script.later:
+            await until(partial(self.was_told, words), words)
+
+    async def record(self) -> Record:
+        thread, purchase = await self.thread(), self.script.purchase
+        listed = partial(self.world.listed, thread_id=thread)
+        orders = [order["order_no"] for order in await listed("/api/orders")]
+        return Record(
+            transcript=[
+                Said(m["author"], m["id"], m["content"]) for m in await listed(f"/api/threads/{thread}/messages")
+            ],
+            heard=self.heard(),
+            tickets=[ticket["id"] for ticket in await listed("/api/tickets")],
+            orders=orders,
+            statuses=[run["status"] for run in await self.world.call("GET", f"/threads/{thread}/runs?limit=99")],
+            money=await paying.money(self.world, orders[0]) if purchase and orders else None,
+            resent=self.world.resent[thread],
+        )
+
+
+@dataclass
+class ApiCustomer(Customer):
+    _thread: str = field(default_factory=lambda: str(uuid4()))
+    _heard: list[str] = field(default_factory=list)
+
+    async def converse(self) -> None:
+        insist, turns = self.world.insist, range(len(self.script.turns))
+        await insist(self._open)
         if self.script.style == "burst":
-            for run_id in [await self._insist(partial(self._create, index)) for index in turns]:
-                self.heard.append(await self._insist(partial(self._join, run_id)))
+            for run_id in [await insist(partial(self._create, index)) for index in turns]:
+                self._heard.append(await insist(partial(self._join, run_id)))
         else:
             say = self._wait if self.script.style == "wait" else self._stream
             for index in turns:
-                self.heard.append(await self._insist(partial(say, index)))
-        if self.script.reminders:
-            await self._insist(self._reminded)
+                self._heard.append(await insist(partial(say, index)))
 
-    async def record(self) -> Record:
-        async def listed(path: str) -> Any:
-            response = await self.servers[0].get(path, params={"thread_id": self.thread})
-            return response.raise_for_status().json()["items"]
+    def heard(self) -> list[str]:
+        return self._heard
 
-        messages = await listed(f"/api/threads/{self.thread}/messages")
-        return Record(
-            transcript=[Said(message["author"], message["id"], message["content"]) for message in reversed(messages)],
-            heard=self.heard,
-            tickets=[ticket["id"] for ticket in await listed("/api/tickets")],
-            orders=[order["order_no"] for order in await listed("/api/orders")],
-            statuses=[run["status"] for run in await LangGraphClient(self.servers[0]).runs.list(self.thread, limit=99)],
-        )
+    async def was_told(self, words: str) -> bool:
+        messages = await self.world.listed(f"/api/threads/{self._thread}/messages")
+        return any(words in message["content"] for message in messages)
 
-    async def _insist(self, request: Callable[[LangGraphClient], Awaitable[T]]) -> T:
-        deadline = time.monotonic() + GIVE_UP_SECONDS
-        while True:
-            try:
-                return await request(LangGraphClient(self.chance.choice(self.servers)))
-            except (httpx.HTTPError, _Cut) as error:
-                refused = isinstance(error, httpx.HTTPStatusError) and error.response.status_code not in _RETRIED
-                if refused or time.monotonic() > deadline:
-                    raise GaveUp(f"{self.script.name}: {error!r}") from None
-            self.retries += 1
-            await asyncio.sleep(_RETRY_PAUSE)
+    async def thread(self) -> str:
+        return self._thread
 
     def _input(self, index: int) -> dict[str, Any]:
         self.sent = index + 1
         text = self.script.turns[index].text
         return {"messages": [{"type": "human", "content": text, "id": self.script.message_id(index)}]}
 
-    async def _open(self, sdk: LangGraphClient) -> None:
-        await sdk.threads.create(
-            thread_id=self.thread, if_exists="do_nothing", metadata={"contact_id": self.script.contact}
+    async def _open(self, http: httpx.AsyncClient) -> None:
+        await LangGraphClient(http).threads.create(
+            thread_id=self._thread, if_exists="do_nothing", metadata={"contact_id": self.script.contact}
         )
 
-    async def _create(self, index: int, sdk: LangGraphClient) -> str:
-        return (await sdk.runs.create(self.thread, self.script.assistant, input=self._input(index)))["run_id"]
+    async def _create(self, index: int, http: httpx.AsyncClient) -> str:
+        run = await LangGraphClient(http).runs.create(self._thread, self.script.assistant, input=self._input(index))
+        return run["run_id"]
 
-    async def _join(self, run_id: str, sdk: LangGraphClient) -> str:
-        return _reply(await sdk.runs.join(self.thread, run_id))
+    async def _join(self, run_id: str, http: httpx.AsyncClient) -> str:
+        return _reply(await LangGraphClient(http).runs.join(self._thread, run_id))
 
-    async def _wait(self, index: int, sdk: LangGraphClient) -> str:
-        said = self._input(index)
-        return _reply(await sdk.runs.wait(self.thread, self.script.assistant, input=said, raise_error=False))
+    async def _wait(self, index: int, http: httpx.AsyncClient) -> str:
+        runs, said = LangGraphClient(http).runs, self._input(index)
+        return _reply(await runs.wait(self._thread, self.script.assistant, input=said, raise_error=False))
 
-    async def _reminded(self, sdk: LangGraphClient) -> None:
-        deadline = time.monotonic() + GIVE_UP_SECONDS
-        while _reply((await sdk.threads.get_state(self.thread))["values"]) != self.script.reminders[-1]:
-            if time.monotonic() > deadline:
-                raise GaveUp(f"{self.script.name}: its timer never fired")
-            await asyncio.sleep(_LOOK_PAUSE)
-
-    async def _stream(self, index: int, sdk: LangGraphClient) -> str:
-        values = None
-        async for part in sdk.runs.stream(self.thread, self.script.assistant, input=self._input(index)):
+    async def _stream(self, index: int, http: httpx.AsyncClient) -> str:
+        runs, values = LangGraphClient(http).runs, None
+        async for part in runs.stream(self._thread, self.script.assistant, input=self._input(index)):
             values = part.data if part.event in ("values", "error") else values
         return _reply(values)
+
+
+class ChannelCustomer(Customer):
+    """They see only what their platform delivers."""
+
+    @property
+    def _platform(self) -> Double:
+        return self.world.platforms[self.script.channel or "", self.script.assistant]
+
+    async def converse(self) -> None:
+        async def answered(count: int) -> bool:
+            return len(self.heard()) >= count
+
+        for turn in self.script.turns:
+            self.sent += 1
+            post = partial(self._post, self._platform.says(self.script.name, turn.text))
+            # A platform can repeat even what was acknowledged.
+            copies = 1 + (self.world.chance.random() < _REPEATED)
+            await asyncio.gather(
+                *(self.world.redeliver(post, _REDELIVERIES[self._platform.type]) for _ in range(copies))
+            )
+            if not self.script.may_merge:
+                await until(partial(answered, self.sent), f"an answer to {turn.text}")
+        await until(partial(answered, 1), "any answer")
+
+    def heard(self) -> list[str]:
+        return self._platform.delivered[self.script.name]
+
+    async def was_told(self, words: str) -> bool:
+        return any(words in text for text in self.heard())
+
+    async def thread(self) -> str:
+        party, channel_id = self._platform.address(self.script.name), self._platform.webhook_url.rpartition("/")[2]
+        wanted = {"metadata": {"channel_id": channel_id}, "limit": 1_000}
+        threads = await self.world.call("POST", "/threads/search", json=wanted)
+        if len(found := [each for each in threads if each["metadata"]["contact_id"].endswith(party)]) != 1:
+            raise GaveUp(f"they have {len(found)} threads")
+        return str(found[0]["thread_id"])
+
+    async def _post(self, call: Call, http: httpx.AsyncClient) -> bool:
+        url = call.url(self._platform.webhook_url)
+        response = await http.post(url, content=call.body, headers=call.headers, timeout=_ACKNOWLEDGE_SECONDS)
+        return response.is_success and self._platform.is_acknowledged(response.content)
 
 
 def _reply(values: Any) -> str:
     match values:
         case {"messages": [*_, {"type": "ai", "content": str(content)}]}:
             return content
-    raise _Cut(values)
+    raise Cut(values)

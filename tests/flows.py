@@ -27,8 +27,8 @@ class ClockedServer(Server):
     now = START
 
     @asynccontextmanager
-    async def running(self, model=None):
-        settings = Settings.model_construct(data_dir=self.folder, allow_hosts="127.0.0.1", model_deadline=4)
+    async def running(self, model=None, deadline=4):
+        settings = Settings.model_construct(data_dir=self.folder, allow_hosts="127.0.0.1", model_deadline=deadline)
         settings.database_url = type(settings.openai_api_key)(self.database)
         settings.public_url = self.url
         if model:

@@ -17,11 +17,13 @@ from storage.pages import Paging
 
 # How many contacts one page tests against a segment.
 SCANNED = 2_000
+# How many of the newest are looked through for a tag or a text before its index is asked.
+NEAR = 4_000
 
 _COLUMNS = "c.id, c.name, c.phone, c.email, c.tags, c.profile, c.opted_out"
 _SAVED = "name = %(name)s, phone = %(phone)s, email = %(email)s, tags = %(tags)s, profile = %(profile)s"
-_NAMED = """pairs_in(c.id, c.name, c.phone, c.email) @> pairs_in(%(q)s)
-            AND strpos(lower(concat_ws(' ', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"""
+_NAMED = "strpos(lower(concat_ws(' ', c.id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
+_INDEXED = "pairs_in(c.id, c.name, c.phone, c.email) @> pairs_in(%(q)s)"
 _ONE = "tenant_id = %(tenant)s AND id = %(id)s"
 
 
@@ -130,11 +132,7 @@ async def listed(
     if segment is not None and segment not in defined:
         raise NotFound(f"no such segment; there are: {', '.join(defined) or 'none'}")
     scanned = paging.limit if segment is None else most_tested
-    sql = f"""SELECT seq, owner_id, {_COLUMNS} FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s
-            AND {scopes.within(db, "c.id")} {"" if owner is None else "AND owner_id = %(owner)s"}
-            {f"AND {_NAMED}" if q else ""}
-            {"" if tag is None else "AND tags @> ARRAY[%(tag)s::text]"} ORDER BY seq DESC LIMIT %(limit)s"""
-    rows = await db.all(Replanned(sql), before=paging.before, limit=scanned + 1, tag=tag, owner=owner, q=q)
+    rows = await _newest(db, paging.before, scanned + 1, tag, owner, q)
     places = [row.pop("seq") for row in rows]
 
     def choose() -> Row:
@@ -146,6 +144,33 @@ async def listed(
         return {"items": items, "next": str(places[last]) if last + 1 < len(rows) else None}
 
     return await asyncio.to_thread(choose)
+
+
+async def _newest(db: Scope, before: int, limit: int, tag: str | None, owner: UUID | None, q: str | None) -> list[Row]:
+    """What is common is found among the newest, and what is rare by an index.
+
+    The planner cannot tell which a tag or a text is. Left to choose, it walks the whole tenant for one that nobody has.
+    """
+    tests = {
+        scopes.within(db, "c.id"): True,
+        "owner_id = %(owner)s": owner,
+        "tags @> ARRAY[%(tag)s::text]": tag is not None,
+        _NAMED: q,
+    }
+    older = "FROM contacts c WHERE tenant_id = %(tenant)s AND seq < %(before)s"
+    wanted = " AND ".join(test for test, applies in tests.items() if applies)
+    indexed = _INDEXED if q and len(q) > 1 else "true"
+    sources = [f"{older} AND {wanted}"]
+    if tag or indexed != "true":
+        sources = [
+            f"FROM (SELECT * {older} ORDER BY seq DESC LIMIT {NEAR}) c WHERE {wanted}",
+            f"FROM (SELECT * {older} AND {wanted} AND {indexed} OFFSET 0) c",
+        ]
+    for source in sources:
+        sql = Replanned(f"SELECT seq, owner_id, {_COLUMNS} {source} ORDER BY seq DESC LIMIT %(limit)s")
+        if len(rows := await db.all(sql, before=before, limit=limit, tag=tag, owner=owner, q=q)) == limit:
+            break
+    return rows
 
 
 def name_sql(contact_id: str) -> str:

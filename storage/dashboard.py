@@ -76,8 +76,12 @@ async def upkeep(db: Scope, period: Period) -> Row:
 
 async def chats(db: Scope, paging: Paging, period: Period, facts: Sequence[str]) -> Row:
     """The days of chats that have any of these facts, latest first."""
-    select = f"""SELECT (day - date '2000-01-01')::bigint * (1::bigint << 44) + seq AS seq, day, thread_id, facts
-                 FROM chat_days WHERE {_DAYS} AND facts ?| %(facts)s::text[]"""
+    place = "(day - date '2000-01-01')::bigint * (1::bigint << 44) + d.seq"
+    # It is put in order and cut here too, in the terms of the index.
+    select = f"""SELECT {place} AS seq, day, thread_id, facts FROM chat_days d
+                 WHERE {_DAYS} AND facts ?| %(facts)s::text[] AND {place} < %(before)s
+                     AND day <= date '2000-01-01' + (%(before)s::bigint >> 44)::int
+                 ORDER BY day DESC, d.seq DESC LIMIT %(limit)s"""
     found = await page(db, select, paging, start=period.start, end=period.end, facts=list(facts))
     rows = await db.all(
         f"""SELECT id, contact_id, {name_of("t")} AS contact_name, channel_of(t) AS channel,

@@ -29,16 +29,16 @@ WITH firsts AS (
     SELECT segments, (buys @> at) IS TRUE AS bought,
         (ARRAY['night', 'morning', 'afternoon', 'evening'])[1 + date_part('hour', at AT TIME ZONE %(zone)s)::int / 6]
             AS time_of_day,
-        CASE m.asks WHEN true THEN 'asks' WHEN false THEN 'tells' END AS manner,
-        CASE m.is_long WHEN true THEN 'long' WHEN false THEN 'short' END AS length
-    FROM firsts LEFT JOIN sales USING (contact_id) LEFT JOIN (
-        SELECT thread_id, id AS message_id, content ~ '[?？]' AS asks,
-            octet_length(content) > {LONG_REPLY_BYTES} AS is_long
-        FROM messages WHERE tenant_id = %(tenant)s AND author <> 'customer') m USING (thread_id, message_id)
+        -- Looked up one by one, since a join would read every message that the tenant has.
+        (SELECT ARRAY[CASE WHEN content ~ '[?？]' THEN 'asks' ELSE 'tells' END,
+                      CASE WHEN octet_length(content) > {LONG_REPLY_BYTES} THEN 'long' ELSE 'short' END]
+         FROM messages m WHERE (tenant_id, m.thread_id, id) = (%(tenant)s, firsts.thread_id, message_id)) AS reply
+    FROM firsts LEFT JOIN sales USING (contact_id)
     WHERE at <= %(now)s - %(horizon)s
 ), groups AS (
     SELECT aspect, value, count(*) FILTER (WHERE bought) AS hits, count(*) AS samples
-    FROM people, LATERAL (VALUES ('time_of_day', time_of_day), ('manner', manner), ('length', length)) g (aspect, value)
+    FROM people,
+        LATERAL (VALUES ('time_of_day', time_of_day), ('manner', reply[1]), ('length', reply[2])) g (aspect, value)
     WHERE value IS NOT NULL GROUP BY 1, 2
     UNION ALL
     SELECT 'stage', stage, count(*) FILTER (WHERE NOT is_stuck), count(*) FROM (

@@ -87,3 +87,19 @@ async def test_a_segment_chooses_wording_while_personalisation_is_on(shop):
 @pytest.mark.parametrize("when", ["goals.budget > 1", "'a' in contact.segments", "contact.city == 'x'"])
 async def test_a_segment_reads_only_the_contact(shop, when):
     assert "a segment cannot read" in (await shop.http.put("/api/segments/s", json={"when": when})).text
+
+
+@pytest.mark.parametrize("near", [1, 100])
+async def test_a_search_finds_the_same_among_the_newest_as_by_the_index(shop, monkeypatch, near):
+    monkeypatch.setattr("storage.contacts.NEAR", near)
+    people = [("a", "王小明", ["x"]), ("b", "小王", []), ("c", "Anna 王小丫", ["x"]), ("d", "an nna", [])]
+    for contact_id, name, tags in people:
+        ok(await shop.http.post("/api/contacts", json={"id": contact_id, "name": name, "tags": tags}))
+
+    async def found(**query):
+        page = ok(await shop.http.get("/api/contacts", params=query | {"limit": 1}))
+        rest = await found(**query | {"cursor": page["next"]}) if page["next"] else ""
+        return "".join(each["id"] for each in page["items"]) + rest
+
+    assert [await found(q=q) for q in ("王", "王小", "ANNA", "小李")] == ["cba", "ca", "c", ""]
+    assert (await found(tag="x"), await found(tag="x", q="小明"), await found(tag="y")) == ("ca", "a", "")

@@ -55,7 +55,12 @@ def _sizes(folder: Path) -> bool:
     return True
 
 
-async def _reads(folder: Path, model: str, idle_seconds: float) -> bool:
+def _reads(folder: Path, model: str, idle_seconds: float) -> bool:
+    with Cluster(folder) as url, reads.learning_by_hand(url):
+        return uvloop.run(_tell_reads(folder, model, idle_seconds))
+
+
+async def _tell_reads(folder: Path, model: str, idle_seconds: float) -> bool:
     scans = 0
     async with open_shop(folder, model) as shop:
         typer.echo(f"ready in {shop.start_seconds:.1f} s. Each step, and the pages of the statement that read most:")
@@ -139,7 +144,7 @@ def main(
         _watch(folder)
         parts = {
             Part.SIZES: lambda: _sizes(folder),
-            Part.READS: lambda: uvloop.run(_reads(folder, model, idle_seconds)),
+            Part.READS: lambda: _reads(folder, model, idle_seconds),
             Part.TURNS: lambda: uvloop.run(_turns(folder, model, Plan(32, 6, rounds, settle=1))),
             Part.CAMPAIGN: lambda: uvloop.run(_campaign(folder, model, campaign_seconds or None)),
         }

@@ -4,7 +4,8 @@ Pages show a scan of a table and a walk through a whole tenant's index alike, wh
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
@@ -27,8 +28,8 @@ MOST_PAGES = 5_000
 TIMES = 18
 PATIENCE_SECONDS = 1.5
 
-# These add up a period, or look for something rare in a stretch of bounded length. Neither is hot.
-_SUMS = ("learning", "/api/dashboard", "usage", "statement", "/threads/count")
+# These add up a period or all threads, or search a bounded stretch of chats. They are shown, and not judged.
+_SUMS = ("learning", "/api/dashboard", "usage", "statement", "/threads/count", "chats?q=")
 _THREAD_SEARCHES: tuple[dict[str, Any], ...] = (
     {},
     {"sort_by": "updated_at"},
@@ -68,18 +69,25 @@ def watch(url: str) -> None:
         db.execute("CREATE EXTENSION IF NOT EXISTS pg_stat_statements")
 
 
+@contextmanager
+def learning_by_hand(url: str) -> Iterator[None]:
+    """So that its jobs are steps of their own, and are not counted in whichever step they overlap."""
+    with connection_to(url) as db:
+        db.execute("""UPDATE tenants SET settings = settings || '{"learning": {"scheduled": false}}'""")
+        db.execute("UPDATE learning_runs SET alive_until = now() WHERE status = 'running'")
+        try:
+            yield
+        finally:
+            db.execute("UPDATE tenants SET settings = settings - 'learning'")
+
+
 async def measure(shop: Shop, idle_seconds: float) -> AsyncIterator[Reading]:
     """The shop must have just started. Every chore runs then, however long its interval."""
     read = partial(_read, shop.database)
     yield await read("start-up, and every chore", partial(asyncio.sleep, idle_seconds))
-    for job in (await shop.call("GET", "/api/learning/jobs"))["items"]:
-        yield await read(
-            f"learning: {job['name']}", partial(shop.call, "POST", f"/api/learning/jobs/{job['name']}/run")
-        )
     async with shop.lobster.http(shop.lobster.settings["LOBSTER_PLATFORM_KEY"]) as platform:
         for path in await _paths(shop):
-            http = platform if (await shop.admin.get(path)).status_code == httpx.codes.FORBIDDEN else shop.admin
-            yield await read(path, partial(_call, http, "GET", path), TIMES)
+            yield await read(path, partial(_call, shop.admin, "GET", path, otherwise=platform), TIMES)
     for path, body in (*(("/threads/search", each) for each in _THREAD_SEARCHES), ("/threads/count", {})):
         yield await read(f"{path} {body}", partial(_call, shop.admin, "POST", path, body), TIMES)
     customers = Customers(shop, is_loaded=True)
@@ -88,6 +96,9 @@ async def measure(shop: Shop, idle_seconds: float) -> AsyncIterator[Reading]:
     for name, method, tail in (("export", "GET", "/export"), ("erasure", "DELETE", "")):
         await shop.chat(contact := str(uuid4()), "运费多少")
         yield await read(name, partial(_call, shop.admin, method, f"/api/contacts/{contact}{tail}"))
+    for job in (await shop.call("GET", "/api/learning/jobs"))["items"]:
+        path = f"/api/learning/jobs/{job['name']}/run"
+        yield await read(path, partial(_call, shop.admin, "POST", path))
 
 
 async def _paths(shop: Shop) -> list[str]:
@@ -95,7 +106,18 @@ async def _paths(shop: Shop) -> list[str]:
     filtered = (
         *(f"/api/{name}?contact_id={contact}" for name in ("inbox/chats", "tickets", "orders", "outbox", "deliveries")),
         *(f"/api/inbox/chats?{query}" for query in ("with_staff=true", f"owner_id={nobody}", "q=13010000007")),
-        *(f"/api/contacts?{query}" for query in ("q=13010000007", "q=顾客", "tag=老客户", f"owner={nobody}")),
+        *(
+            f"/api/contacts?{query}"
+            for query in (
+                "q=13010000007",
+                "q=顾客",
+                "q=顾客8",
+                "q=original-9.x",
+                "tag=老客户&q=.77777",
+                "tag=老客户",
+                f"owner={nobody}",
+            )
+        ),
         *("/api/deliveries?status=dead", "/api/tickets?kind=request", f"/api/tickets?assignee_id={nobody}"),
         *("/api/platform/instances?status=paused", f"/api/platform/instances?tenant_id={nobody}"),
         *(f"/api/platform/summaries?tenant_id={nobody}", f"/api/reply-scores?thread_id={nobody}"),
@@ -105,8 +127,14 @@ async def _paths(shop: Shop) -> list[str]:
     return [*await paths(shop.admin), *(f"{path}&limit=20" for path in filtered), *whole, *own]
 
 
-async def _call(http: httpx.AsyncClient, method: str, path: str, body: object = None) -> None:
-    (await http.request(method, path, json=body)).raise_for_status()
+async def _call(
+    http: httpx.AsyncClient, method: str, path: str, body: object = None, otherwise: httpx.AsyncClient | None = None
+) -> None:
+    response = await http.request(method, path, json=body, timeout=600)
+    if otherwise and response.status_code == httpx.codes.FORBIDDEN:
+        return await _call(otherwise, method, path, body)
+    response.raise_for_status()
+    return None
 
 
 async def _read(url: str, step: str, act: Callable[[], Awaitable[object]], times: int = 1) -> Reading:

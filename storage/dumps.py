@@ -27,15 +27,19 @@ _FOR_OLDER = ("bash", "-o", "pipefail", "-c", '"$0" "$@" | LC_ALL=C sed "1,30{/^
 _PSQL = ("--no-psqlrc", "--quiet", "--no-password", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
 _USERS_OWN = "nspname !~ '^pg_' AND nspname <> 'information_schema'"
 # `public` is emptied and not dropped, because the database's user may not own it. Extensions stay.
+# Tables go first, since the sequence of an identity column can be dropped only with its table.
 _EMPTY = f"""
 DO $$ DECLARE each record; BEGIN
     FOR each IN
-        SELECT o.type, o.identity FROM pg_depend d JOIN pg_namespace n ON n.oid = d.refobjid,
-            pg_identify_object(d.classid, d.objid, 0) o
-        WHERE d.refclassid = 'pg_namespace'::regclass AND nspname = 'public'
-            AND o.type IN ('table', 'view', 'materialized view', 'sequence', 'function', 'procedure', 'type')
-            AND NOT EXISTS (SELECT FROM pg_depend e WHERE (e.classid, e.objid, e.deptype) = (d.classid, d.objid, 'e'))
-        UNION ALL SELECT 'schema', quote_ident(nspname) FROM pg_namespace WHERE {_USERS_OWN} AND nspname <> 'public'
+        SELECT * FROM (
+            SELECT o.type, o.identity FROM pg_depend d JOIN pg_namespace n ON n.oid = d.refobjid,
+                pg_identify_object(d.classid, d.objid, 0) o
+            WHERE d.refclassid = 'pg_namespace'::regclass AND nspname = 'public'
+                AND o.type IN ('table', 'view', 'materialized view', 'sequence', 'function', 'procedure', 'type')
+                AND NOT EXISTS (
+                    SELECT FROM pg_depend e WHERE (e.classid, e.objid, e.deptype) = (d.classid, d.objid, 'e'))
+            UNION ALL SELECT 'schema', quote_ident(nspname) FROM pg_namespace WHERE {_USERS_OWN} AND nspname <> 'public'
+        ) found ORDER BY type <> 'table'
     LOOP
         EXECUTE format('DROP %s IF EXISTS %s CASCADE', each.type, each.identity);
     END LOOP;

@@ -9,6 +9,9 @@ from opencc import OpenCC
 
 Language = Literal["zh", "en"]
 
+CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
+"""For `str.translate`: what a terminal would obey, and not show."""
+
 # PostgreSQL stores neither a NUL nor half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe0f\ufeff]")

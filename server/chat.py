@@ -17,17 +17,16 @@ from domain.access import Caller
 from domain.documents import findings
 from domain.errors import LobsterError, NotFound
 from domain.messages import CustomerMessage
-from domain.text import storable
+from domain.text import CONTROLS, storable
 from graphs.engine import Engine
 from graphs.progress import Event, Finished, Stepped
-from server.lifecycle import database, open_engine
+from server.database import database
+from server.lifecycle import open_engine
 from server.provision import demo_tenant
 from server.settings import Settings
 from storage import packs, tenants, threads, tickets, workflows
 from storage.database import Scope
 from storage.runs import NewRun
-
-CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 
 @dataclass(frozen=True, slots=True)

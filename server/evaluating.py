@@ -20,6 +20,7 @@ from domain.errors import Invalid, NotFound, Unavailable
 from domain.evaluations import Groups, Record, record_of, score_of, verdict
 from domain.packs import Form
 from domain.scenarios import scenarios_in
+from domain.text import CONTROLS
 from evals import experiments
 from evals.experiments import Case
 from evals.report import report
@@ -31,8 +32,8 @@ from graphs.snapshot import Snapshot
 from prompts import packs
 from prompts.documents import demo, demo_scenarios
 from server.bootstrap import bootstrap
-from server.chat import CONTROLS
-from server.lifecycle import database, open_engine
+from server.database import database
+from server.lifecycle import open_engine
 from server.provision import create_tenant, demo_tenant
 from server.settings import Settings
 from server.tracing import client_of

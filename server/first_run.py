@@ -11,10 +11,9 @@ from domain.documents import findings
 from domain.errors import Invalid
 from domain.packs import Form
 from domain.tenants import Slug, TenantSettings
-from domain.text import Language, language_of, storable
+from domain.text import CONTROLS, Language, language_of, storable
 from server import bootstrap
-from server.chat import CONTROLS
-from server.lifecycle import database
+from server.database import database
 from server.provision import create_tenant
 from server.settings import Settings
 from storage import keys, tenants

@@ -11,10 +11,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from domain.errors import Invalid, NotFound, TooLarge
 from domain.imports import FILE_BYTES, TOO_LARGE, Kind, Task, task_of
 from domain.tenants import TenantSettings
+from domain.text import CONTROLS
 from domain.times import system_clock
-from server.chat import CONTROLS
-from server.lifecycle import database, open_engine
-from server.provision import demo_tenant
+from server.database import database
 from server.settings import Settings
 from storage import imports, tenants
 from storage.database import Database, Row, Scope, connect
@@ -50,6 +49,9 @@ async def _tenant(db: Database, settings: Settings, url: str, slug: str) -> UUID
         return tenant_id
     if slug != "demo":
         raise NotFound(f"there is no tenant `{slug}`")
+    from server.lifecycle import open_engine
+    from server.provision import demo_tenant
+
     async with open_engine(settings, url) as engine:
         return await demo_tenant(engine.services)
 

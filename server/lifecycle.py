@@ -1,11 +1,10 @@
-"""Starting and stopping what every command needs: the database, then the engine."""
+"""Starting and stopping the engine."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
 from typing import Any
 
-from checkpoints import saver
 from domain.times import Clock, system_clock
 from graphs.engine import DRAIN_SECONDS, Engine
 from graphs.services import Services
@@ -14,21 +13,10 @@ from graphs.warmup import warm_up
 from llm.gateway import Gateway
 from server.settings import Settings
 from server.tracing import tracing
-from storage import jobs
-from storage.cluster import reached
 from storage.database import connect
-from storage.migrate import migrate
 from storage.models import cipher_from
 from storage.redis import open_redis
 from storage.secret_check import require_same_key
-
-
-@contextmanager
-def database(settings: Settings) -> Iterator[str]:
-    """The URL of a migrated database: the configured one, or the private cluster, shared with other commands."""
-    with reached(settings.database(), settings.folder()) as url:
-        migrate(url, saver.set_up, jobs.set_up)
-        yield url
 
 
 @asynccontextmanager

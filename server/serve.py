@@ -18,8 +18,9 @@ from graphs.engine import DRAIN_SECONDS, Engine
 from graphs.snapshot import load_chains
 from server import console, logs
 from server.app import create_app
+from server.database import database
 from server.jobs import open_jobs
-from server.lifecycle import database, in_background, open_engine
+from server.lifecycle import in_background, open_engine
 from server.listening import bound
 from server.processes import STOP_SIGNALS, Ready, supervise
 from server.provision import demo_tenant

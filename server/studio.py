@@ -13,7 +13,8 @@ from graphs.compiler import Graph, build
 from graphs.plan import Plan
 from graphs.services import Services
 from graphs.turn import Turn
-from server.lifecycle import database, open_engine
+from server.database import database
+from server.lifecycle import open_engine
 from server.provision import demo_tenant
 from server.settings import Settings
 from storage import threads

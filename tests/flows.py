@@ -11,8 +11,9 @@ import uvicorn
 
 from prompts.documents import built_in_workflow, demo
 from server.app import create_app
+from server.database import database
 from server.jobs import open_jobs
-from server.lifecycle import database, open_engine
+from server.lifecycle import open_engine
 from server.settings import Settings
 from storage import keys
 from tests.harness import PLATFORM_KEY, Server, Tenant, Thread, eventually, ok

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from functools import cache
 from typing import Annotated, Any, Literal
 from uuid import uuid4
 
@@ -42,7 +43,10 @@ Base = Annotated[int | None, Query(ge=0, lt=2**31, description="The version that
 
 @routes.get("/workflow-schema")
 def get_workflow_schema(_member: Manager) -> dict[str, Any]:
-    return Workflow.model_json_schema()
+    return _schema()
+
+
+_schema = cache(Workflow.model_json_schema)
 
 
 @routes.post("/workflow-checks", openapi_extra=DOCUMENT_BODY)

@@ -36,16 +36,30 @@ const chosen = defineModel<Chosen>();
 const emit = defineEmits<{ change: [Document] }>();
 
 const flow = useVueFlow();
-const places = computed(() => positions(document));
+/** The same object until its content changes, because a new one has every node or edge drawn again. */
+function steady<T>(read: () => T) {
+  return computed<T>((before) => {
+    const now = read();
+    return JSON.stringify(now) === JSON.stringify(before) ? before! : now;
+  });
+}
 
-const nodes = computed(() =>
-  (document.nodes ?? []).map((node) => {
-    const [x, y] = places.value[node.id];
-    return { id: node.id, type: "card", position: { x, y }, data: node };
-  }),
-);
-
-const edges = computed(() =>
+/** All that places depend on, so that typing does not lay the document out again. */
+const outline = steady(() => ({
+  nodes: document.nodes?.map(({ id }) => ({ id })),
+  edges: document.edges?.map(({ from, to, exit }) => ({ from, to, exit })),
+  layout: document.layout,
+}));
+const places = computed(() => positions(outline.value));
+const nodes = steady(() => (document.nodes ?? []).map(({ id }) => placed(id)));
+const cards = computed(() => new Map(document.nodes?.map((node) => [node.id, node])));
+const NO_FINDINGS: Finding[] = [];
+const findingsOf = computed(() => {
+  const byNode = new Map<string | null, Finding[]>();
+  for (const each of findings) byNode.set(each.node, [...(byNode.get(each.node) ?? []), each]);
+  return byNode;
+});
+const edges = steady(() =>
   (document.edges ?? []).flatMap((edge, place) => {
     if (!(edge.from in places.value && edge.to in places.value)) return [];
     const isLit = path.some((node, step) => node === edge.from && path[step + 1] === edge.to);
@@ -62,6 +76,11 @@ const edges = computed(() =>
     };
   }),
 );
+
+function placed(id: string) {
+  const [x, y] = places.value[id];
+  return { id, type: "card", position: { x, y } };
+}
 
 function labelOf({ exit, when }: Edge): string {
   return [exit && valueLabel(exit, "exit"), when && t("canvas.conditional")].filter(Boolean).join(" · ");
@@ -145,11 +164,12 @@ defineExpose({ add, show, fit });
     @edge-click="chosen = Number($event.edge.id)"
     @pane-click="chosen = undefined"
   >
-    <template #node-card="{ id, data }">
+    <template #node-card="{ id }">
       <NodeCard
-        :node="data"
-        :group="types.find((each) => each.type === data.type)?.group"
-        :findings="findings.filter((each) => each.node === id)"
+        v-if="cards.has(id)"
+        :node="cards.get(id)!"
+        :group="types.find((each) => each.type === cards.get(id)!.type)?.group"
+        :findings="findingsOf.get(id) ?? NO_FINDINGS"
         :chosen="chosen === id"
         :lit="litAs(id)"
       />

@@ -18,6 +18,7 @@ export type NodeType = {
 };
 
 export const NODE_SIZE = { width: 210, height: 76 };
+const OUTERMOST_EDGES = 4;
 
 export function withNode(document: Document, type: string, at: Point): [Document, string] {
   const { nodes = [] } = document;
@@ -49,10 +50,18 @@ export function exitsOf(node: Row, type?: NodeType): string[] {
   return [...own, ...(type?.exits ?? []), ...(type?.setbacks ?? [])];
 }
 
+/** Laying out an edge costs as much as the rows that it crosses, so of many into one node only the outermost count. */
+function shaping(edges: Edge[]): Edge[] {
+  return edges.filter((edge) => {
+    const alike = edges.filter(({ to }) => to === edge.to);
+    return Math.min(alike.indexOf(edge), alike.length - 1 - alike.indexOf(edge)) < OUTERMOST_EDGES;
+  });
+}
+
 export function arranged({ nodes = [], edges = [] }: Document): Record<string, Point> {
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "TB", nodesep: 60, ranksep: 72, edgesep: 8 });
   for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
-  for (const { from, to, exit } of edges) {
+  for (const { from, to, exit } of shaping(edges)) {
     // The ordinary path is kept straight, and the exits hang off it.
     if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, { weight: exit ? 1 : 4 });
   }

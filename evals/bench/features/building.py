@@ -102,7 +102,7 @@ async def patches(trial: Trial, size: int) -> None:
 
 FEATURES = [
     Feature("Check, publish, diff and export a workflow", "API", 20, "nodes", workflow),
-    Feature("Move running instances", "API", 100, "instances", move),
+    Feature("Move running instances", "API", 50, "instances", move),
     Feature("Install a pack, and generate a workflow", "API", 1, "", pack),
     Feature("Scenarios", "API", 5, "scenarios", scenarios),
     Feature("Approve patches in bulk", "API", 5, "patches", patches),

@@ -55,7 +55,7 @@ async def import_file(trial: Trial, size: int) -> None:
 async def evaluate(trial: Trial, size: int) -> None:
     file, slug = _file(trial, "cases.yaml", write_yaml(scenarios_of(size)).encode()), await _slug(trial)
     async with trial.timed("eval"):
-        await _run(trial, "eval", file, "--tenant", slug, says=f"Case {size - 1}")
+        await _run(trial, "eval", file, "--tenant", slug, says=f"{size} passed")
 
 
 async def chat(trial: Trial, size: int) -> None:

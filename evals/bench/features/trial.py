@@ -53,10 +53,13 @@ class Site:
     db: Database
 
     def cpu(self) -> float:
-        """So far, of the server, PostgreSQL, what they have started, and commands that have ended."""
+        """So far, of the server, PostgreSQL, what they have started, the browser, and commands that have ended."""
         postmaster = int((self.folder / "postgres/data/postmaster.pid").read_text().split()[0])
         total = os.times().children_user + os.times().children_system
         processes = set[psutil.Process]()
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                processes |= {process} if process.name().startswith("chrom") else set()
         for pid in (self.lobster.process.pid, postmaster):
             with suppress(psutil.NoSuchProcess):
                 processes |= {(root := psutil.Process(pid)), *root.children(recursive=True)}

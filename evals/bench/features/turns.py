@@ -11,7 +11,7 @@ from evals.bench.workflows import document
 from prompts.documents import built_in_workflow
 
 TURNS = 10
-IDLE_SECONDS = 4
+IDLE_SECONDS = 3
 
 
 async def _ask(trial: Trial, step: str, assistant: str = "support") -> None:
@@ -103,5 +103,5 @@ FEATURES = [
     Feature("A turn with side tasks, segments, skills and facts", "API", 10, "segments", configuration),
     Feature("A turn on a long message", "API", 800, "characters", long_message),
     Feature("The first turn after an edit", "API", 5, "workflows", after_an_edit),
-    Feature("Many tenants", "API", 20, "tenants", tenants),
+    Feature("Many tenants", "API", 10, "tenants", tenants),
 ]

@@ -88,7 +88,11 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
-        await eventually(self._ready, 90)
+        try:
+            await eventually(self._ready, 90)
+        except BaseException:
+            self.process.kill()
+            raise
 
     async def _ready(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -12,7 +12,7 @@ _MOBILE_OR_DATE = re.compile(r"1[3-9]\d{9}|\d{4}-\d\d?-\d\d?")
 _UNIT = re.compile(r" ?(?:元|块|个|件|天|\.\d|yuan|dollars)")
 
 
-def order_numbers(text: str) -> list[str]:
+def order_numbers(text: str, most: int | None = 5) -> list[str]:
     """The first few things in a message that may be order or tracking numbers."""
     folded = fold(text)
     found = []
@@ -23,7 +23,7 @@ def order_numbers(text: str) -> list[str]:
         looks_like_one = digits >= (3 if token[0].isalpha() else 6) and not _MOBILE_OR_DATE.fullmatch(token)
         if len(token) <= 64 and not _UNIT.match(folded, match.end()) and (named or looks_like_one):
             found.append(token.upper())
-    return list(dict.fromkeys(found))[:5]
+    return list(dict.fromkeys(found))[:most]
 
 
 def phone_digits(text: str, *, asked: bool) -> str | None:

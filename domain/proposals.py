@@ -69,10 +69,6 @@ def impersonal(text: str, numbers: list[str]) -> str:
     """The text without what identifies a customer. `numbers` are order numbers that are known from elsewhere."""
     text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), storable(text))
     text = _DETAILS.sub(lambda found: (found[found.lastgroup] if found.lastgroup else "") + BLANK, text)
-    # Each pass finds the first few.
-    while numbers := [number for number in (*numbers, *order_numbers(text)) if number in text.upper()]:
-        blanked = re.sub("|".join(map(re.escape, numbers)), BLANK, text, flags=re.IGNORECASE)
-        if blanked == text:
-            break
-        text = blanked
-    return text
+    # The longest first, or the tail of A1234 would outlive A123.
+    numbers = sorted({*numbers, *order_numbers(text, most=None)}, key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, numbers)), BLANK, text, flags=re.IGNORECASE) if numbers else text

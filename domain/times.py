@@ -66,7 +66,11 @@ Duration = Annotated[
     WithJsonSchema({"type": "string", "pattern": _DURATION}),
 ]
 LocalTime = Annotated[
-    time, BeforeValidator(_time_of_day), PlainSerializer(lambda value: f"{value:%H:%M}", when_used="json")
+    time,
+    BeforeValidator(_time_of_day),
+    PlainSerializer(lambda value: f"{value:%H:%M}", when_used="json"),
+    # JSON Schema's own `time` has seconds and an offset.
+    WithJsonSchema({"type": "string", "format": "time-of-day"}),
 ]
 Zone = Annotated[str, AfterValidator(_zone)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]

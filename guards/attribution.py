@@ -14,7 +14,7 @@ from guards.figures import amounts, figures_in, merged, pattern, plain
 
 _NAME_KEYS = ("name", "title", "product")
 # A size or a model's number, as in 40L, X2 and iPhone 15, tells products apart as a word does.
-_SPELLED_TERM = re.compile(r"[a-z]+\d+|\d+[a-z]+|(?<=[a-z] )\d+|[a-z]{2,}|[a-z](?= ?[\u3400-\u9fff])")
+_SPELLED_TERM = re.compile(r"[a-z]+\d+|(?<!\d)\d++[a-z]+|(?<=[a-z] )\d+|[a-z]{2,}|[a-z](?= ?[\u3400-\u9fff])")
 
 
 class Priced(NamedTuple):

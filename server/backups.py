@@ -4,13 +4,14 @@ import asyncio
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
+from lzma import LZMAError
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any, cast
-from zipfile import BadZipFile, ZipFile, ZipInfo, is_zipfile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from pydantic import BaseModel
 from rich.console import Console
@@ -26,6 +27,8 @@ from storage.redis import open_redis
 from storage.secret_check import WRONG_KEY, is_key_of
 
 ABOUT, KEY, DUMP = "lobster.json", "secret.key", "database.dump"
+# A wrong offset in a zip is an OSError, and a wrong method one of a decompressor's.
+_DAMAGE = (BadZipFile, KeyError, ValueError, EOFError, RuntimeError, OverflowError, OSError, zlib.error, LZMAError)
 
 
 class About(BaseModel):
@@ -97,7 +100,7 @@ def _checked(opened: IO[bytes], progress: Progress) -> tuple[ZipFile, About, str
         with _reading(archive, progress, "Checking") as member:
             while member.read(2**20):
                 pass
-    except (BadZipFile, KeyError, ValueError, EOFError, RuntimeError, zlib.error):
+    except _DAMAGE:
         raise Invalid(f"{opened.name} is damaged, or is not a Lobster backup; nothing was changed") from None
     return archive, about, secret
 
@@ -148,10 +151,10 @@ async def _empty_cache(settings: Settings) -> None:
 
 
 def _is_backup(file: Path) -> bool:
-    if not (file.is_file() and is_zipfile(file)):
-        return False
-    with ZipFile(file) as archive:
-        return ABOUT in archive.namelist()
+    if file.is_file():
+        with suppress(*_DAMAGE), ZipFile(file) as archive:
+            return ABOUT in archive.namelist()
+    return False
 
 
 def _private(name: str) -> ZipInfo:

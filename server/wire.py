@@ -9,6 +9,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
+from pydantic import BaseModel
 from starlette.datastructures import FormData
 from starlette.requests import ClientDisconnect
 
@@ -35,6 +36,12 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503:
 class Json(JSONResponse):
     def render(self, content: Any) -> bytes:
         return orjson.dumps(content)
+
+
+class Problem(BaseModel):
+    """Every refusal. FastAPI would describe a 422 in its own form, which is a list."""
+
+    detail: str
 
 
 class _BoundedRequest(Request):
@@ -82,7 +89,7 @@ class _Route(APIRoute):
 
 
 def router(prefix: str = "", *, tag: str) -> APIRouter:
-    return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
+    return APIRouter(prefix=prefix, tags=[tag], route_class=_Route, responses={"4XX": {"model": Problem}})
 
 
 def answer_errors(app: FastAPI) -> None:

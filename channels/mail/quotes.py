@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 HTML_CHARS = 1_000_000
+HTML_TAGS = 10_000
 
 _COMPARISON = re.compile(r">[=\d]")
 _DIVIDER = re.compile(
@@ -57,9 +58,11 @@ def _attribution(lines: list[str]) -> int:
     return next((n for n, it in enumerate(joined, 1) if _WROTE.fullmatch(it) and _SIGNED.search(it)), 0)
 
 
-def html_text(html: str) -> str:
+def html_text(html: str, most_tags: int = HTML_TAGS) -> str:
     """Each quotation becomes one quoted line, as it would be in a plain mail."""
-    tree = LexborHTMLParser(re.sub(r"\s+", " ", re.sub(r"base64,[\w+/=]{100,}", "", html)[:HTML_CHARS]))
+    *tags, rest = re.sub(r"\s+", " ", re.sub(r"base64,[\w+/=]{100,}", "", html)[:HTML_CHARS]).split("<", most_tags)
+    # Parsing takes the square of the depth, so past the limit only the words are kept.
+    tree = LexborHTMLParser("<".join([*tags, re.sub(r"<[^<>]*+>", " ", rest).replace("<", "&lt;")]))
     tree.strip_tags(["script", "style", "title"])
     for node in tree.css(_BLOCKS):
         node.insert_before("\n")

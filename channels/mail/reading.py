@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from channels.mail.quotes import html_text, unquoted
+from channels.mail.quotes import HTML_TAGS, html_text, unquoted
 from domain.channels import Event, Identity, Media, Message, Party, SendFailed, media_kind
 
 ATTACHMENTS = 10
@@ -163,13 +163,14 @@ def payload(part: MIMEPart) -> bytes:
 
 
 def _body(mail: EmailMessage) -> str:
-    return "\n".join(_text(part) for part in _leaves(mail) if _is_text(part)).replace("\r\n", "\n").strip()
+    parts = [part for part in _leaves(mail) if _is_text(part)]
+    return "\n".join(_text(part, HTML_TAGS // len(parts)) for part in parts).replace("\r\n", "\n").strip()
 
 
-def _text(part: MIMEPart) -> str:
+def _text(part: MIMEPart, most_tags: int) -> str:
     charset = part.get_content_charset("utf-8")
     try:
         text = payload(part).decode(_CHARSETS.get(charset, charset), "replace")
     except LookupError:
         text = payload(part).decode(errors="replace")
-    return html_text(text) if part.get_content_subtype() == "html" else text
+    return html_text(text, most_tags) if part.get_content_subtype() == "html" else text

@@ -1,7 +1,7 @@
 """A WeChat message's content, which is laid out alike in XML and in JSON."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from domain.channels import Media, MediaKind, Message, Party, Sticker
@@ -24,7 +24,8 @@ _STICKERS = ("【收到不支持的消息类型，暂无法显示】", "[收到�
 
 
 def moment(seconds: str | int) -> datetime:
-    return datetime.fromtimestamp(int(seconds), UTC)
+    """Out of range, `fromtimestamp` would raise an OSError, which is not taken for a malformed payload."""
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(seconds))
 
 
 def content(kind: str, fields: Mapping[str, Any]) -> tuple[str, tuple[Media, ...]]:

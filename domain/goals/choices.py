@@ -82,7 +82,7 @@ def _places(text: str, count: int) -> set[int]:
 def _tokens(text: str) -> set[str]:
     """Words, numbers with their units, and pairs of Chinese characters."""
     found = {match[1] or match[0] for match in pattern(_TOKEN).finditer(text)}
-    counted = set(pattern(r"\d+[\u3400-\u9fff]|\d+:\d+").findall(text.replace("号", "日")))
+    counted = set(pattern(r"(?<!\d)\d++(?:[\u3400-\u9fff]|:\d+)").findall(text.replace("号", "日")))
     return {token for token in found if not is_filler(token) and not (token.isdigit() and len(token) < 3)} | counted
 
 

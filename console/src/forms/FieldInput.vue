@@ -93,7 +93,7 @@ const value = computed({
     style="width: 100%"
     :disabled
   />
-  <el-input v-else-if="schema.format === 'time'" :id v-model="value" type="time" :disabled />
+  <el-input v-else-if="schema.format === 'time-of-day'" :id v-model="value" type="time" :disabled />
   <el-input
     v-else-if="schema.type === 'string'"
     :id

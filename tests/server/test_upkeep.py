@@ -7,6 +7,7 @@ import json
 import os
 import socket
 import stat
+from random import Random
 from zipfile import ZipFile
 
 import psycopg
@@ -14,6 +15,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from domain.errors import LobsterError, Unavailable
+from evals.fuzz import mutation
 from evals.rig import free_port
 from server import console
 from server.backups import ABOUT, DUMP, KEY, backup, restore
@@ -253,3 +255,18 @@ async def test_the_doctor_tells_a_stalled_process_from_a_killed_one_and_notices_
         process.execute("UPDATE procrastinate_workers SET last_heartbeat = now() - interval '1 minute'")
         assert "it has stalled" in (await examined(settings, capsys))[2]
     assert not {"Processes", "Jobs and runs"} & (await examined(settings, capsys))[1]["PROBLEM"]
+
+
+def test_a_backup_that_is_damaged_anywhere_is_refused_by_name(tmp_path):
+    """It is of a newer release, so one whose damage does no harm goes no further either."""
+    about = json.dumps({"release": "9.0", "made_at": "2030-01-01T00:00:00Z", "migrations": ["9999_later"]})
+    with ZipFile(whole := io.BytesIO(), "w") as archive:
+        for name, text in {KEY: "k", DUMP: "d" * 20, ABOUT: about}.items():
+            archive.writestr(name, text)
+    file, settings, random = tmp_path / "a.zip", settings_for(tmp_path / "data"), Random(0)
+    for _ in range(600):
+        file.write_bytes(mutation.binary(whole.getvalue(), random))
+        with pytest.raises(LobsterError, match=r"damaged|newer release"):
+            restore(settings, file, replace=True)
+        with pytest.raises(LobsterError, match=r"not a backup|nothing to back up"):
+            backup(settings, file)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
@@ -67,19 +68,23 @@ class Settings(BaseSettings):
         return frozenset(host.strip().lower() for host in self.allow_hosts.split(",") if host.strip())
 
     def default_model(self) -> ModelSpec | None:
-        return self._spec(self.model, self.openai_base_url)
+        return self._spec(self.model, self.openai_base_url, self.openai_api_key)
 
     def embedder(self) -> ModelSpec | None:
-        return self._spec(self.embedding_model, self.embedding_base_url or self.openai_base_url, self.embedding_api_key)
+        url = self.embedding_base_url or self.openai_base_url
+        # The chat model's key goes to no other provider.
+        is_elsewhere = self.model and urlsplit(url or "").hostname != urlsplit(self.openai_base_url or "").hostname
+        key = self.embedding_api_key or (SecretStr("") if is_elsewhere else self.openai_api_key)
+        return self._spec(self.embedding_model, url, key)
 
-    def _spec(self, model: str | None, base_url: str | None, key: SecretStr | None = None) -> ModelSpec | None:
+    def _spec(self, model: str | None, base_url: str | None, key: SecretStr) -> ModelSpec | None:
         if model is None:
             return None
         return ModelSpec(
             model=model,
             provider=None if base_url else "openai",
             base_url=base_url,
-            api_key=key or self.openai_api_key,
+            api_key=key,
             deadline=self.model_deadline,
         )
 

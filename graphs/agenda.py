@@ -1,12 +1,17 @@
 """Making one reply of what the workflow has to say and what a worker answers."""
 
+import re
 from collections.abc import Sequence
+from functools import reduce
 from itertools import takewhile
 
 from domain.flow import Line
 from domain.state import Outcome, State
 from domain.tokens import as_data
 from graphs.turn import Turn
+
+# A shorter message can be the same as some of the tenant's own words by chance.
+_DISTINCT = 6
 
 
 def rewordable(state: State, turn: Turn) -> list[Line]:
@@ -30,10 +35,18 @@ def briefing(state: State, turn: Turn) -> str:
         "reply.flow",
         stage=session["stage"],
         goals=as_data(session["goals"]),
-        aims=notes["aims"],
+        aims=[reduce(_quoted, typed(state, turn), aim) for aim in notes["aims"]],
         to_say=_listed(own),
         sent=_listed([line for line in notes["lines"] if line not in own]),
     )
+
+
+def typed(state: State, turn: Turn) -> list[str]:
+    """The customer's own free text, which the workflow's templates may have printed. Longest first."""
+    goals, text = state["session"]["goals"], state["round"]["text"]
+    answers = [str(goals[goal.name]) for goal in turn.workflow.goals if goal.type == "text" and goal.name in goals]
+    found = [*(answer for answer in answers if len(answer) > 1), *([text] if len(text) >= _DISTINCT else [])]
+    return sorted(found, key=len, reverse=True)
 
 
 def woven(state: State, turn: Turn, answer: str, *, drafted: bool) -> str:
@@ -54,7 +67,18 @@ def wording(state: State, turn: Turn, outcomes: Sequence[Outcome]) -> str:
 
 
 def mentions(text: str, must: Sequence[str]) -> bool:
-    return all(token.replace(",", "") in text.replace(",", "") for token in must)
+    """Whether it holds each one whole: 26800 and 2680.5 do not mention 2680."""
+    plain = text.replace(",", "")
+    return all(re.search(_whole(token.replace(",", "")), plain) for token in must)
+
+
+def _whole(token: str) -> str:
+    before = r"(?<!\d)(?<!\d\.)" if token[:1].isdigit() else ""
+    return before + re.escape(token) + (r"(?!\d|\.0*[1-9])" if token[-1:].isdigit() else "")
+
+
+def _quoted(text: str, words: str) -> str:
+    return text.replace(words, as_data(words))
 
 
 def _covers(draft: str, line: Line) -> bool:

@@ -18,12 +18,11 @@ from graphs.session import close_round, failure, fit_to_show, open_round
 from graphs.turn import Turn
 from graphs.understanding import understand
 from graphs.workers import SCRIPTED_TALK, Worker, only_looks_up
+from guards.hard_rules import EMERGENCIES
 from llm.gateway import ModelFailure
 from nodes.outgoing import is_forbidden
 
 log = logging.getLogger(__name__)
-
-_EMERGENCIES = ("self_harm", "medical")
 
 
 class Supervisor:
@@ -125,7 +124,7 @@ class Supervisor:
 
 
 def _escalation(decided_by: DecidedBy, reason: str, danger: str | None) -> Escalation:
-    urgent = danger in _EMERGENCIES
+    urgent = danger in EMERGENCIES
     notice = f"notice.{danger if urgent else 'handoff'}"
     return {"decided_by": decided_by, "reason": reason, "notice": notice, "urgent": urgent}
 

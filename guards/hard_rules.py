@@ -15,7 +15,7 @@ from guards.phrases import Hit, Phrases, expand, load_data, negated, readings
 
 UNRESOLVED_LIMIT = 2
 
-_EMERGENCIES: tuple[RuleList, ...] = ("self_harm", "medical")
+EMERGENCIES: tuple[RuleList, ...] = ("self_harm", "medical")
 _RISKS: tuple[RuleList, ...] = ("high_risk", "tenant_words", "anger", "legal", "competitor", "child_safety")
 _COMPLAINTS: tuple[RuleList, ...] = ("high_risk", "anger", "legal")
 _WORD = re.compile("[a-z]+")
@@ -124,7 +124,7 @@ class HardRules:
     def check(self, text: str, *, handed_off: bool, unresolved: int) -> Verdict | None:
         """The first rule that the message meets. `unresolved` counts the rounds before this message."""
         said = self._said(text)
-        for category in _EMERGENCIES:
+        for category in EMERGENCIES:
             if category in said:
                 return Verdict("emergency", category, said[category])
         if handed_off:

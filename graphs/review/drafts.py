@@ -7,7 +7,7 @@ from domain.messages import our_texts
 from domain.review import PASSES, Scale, Score
 from domain.state import State
 from domain.words import DROPPED, LOGGED, REPLACED
-from graphs import context, history
+from graphs import agenda, context, history
 from graphs.review.evidence import defused, evidence_of
 from graphs.review.judging import Brief, judge
 from graphs.turn import Turn
@@ -15,6 +15,7 @@ from graphs.workers import Worker
 from guards.claims import Evidence, unsupported
 from guards.cleaning import clean, is_nonsense
 from guards.cues import is_question
+from guards.figures import figures_in
 from guards.persona import breaks_persona
 from guards.scoring import Setting, by_rule
 from nodes.outgoing import audit
@@ -84,6 +85,8 @@ async def _evidence(state: State, turn: Turn, worker: Worker) -> Evidence:
     notes = state["round"]
     written_by_tenant = (turn.brand, turn.workflow.persona.style, worker.spec.duty, worker.spec.prompt, *notes["aims"])
     trusted = [*(line["text"] for line in notes["lines"]), *filter(None, written_by_tenant)]
+    for words in filter(figures_in, agenda.typed(state, turn)):  # A template that repeats a figure does not back it.
+        trusted = [text.replace(words, " ") for text in trusted]
     evidence = evidence_of(
         state["messages"],
         notes["aside"],

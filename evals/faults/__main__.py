@@ -24,7 +24,7 @@ def main(
     typer.echo(f"faults: {', '.join(f'{count} of {fault}' for fault, count in sorted(report.faults.items()))}")
     for counts in (report.done, report.endured):
         typer.echo(", ".join(f"{count} {name}" for name, count in counts.items()))
-    typer.echo(f"slowest reply: {report.slowest:.1f} s")
+    typer.echo(f"slowest reply: {report.slowest:.1f} s to be stored, {report.slowest_delivery:.1f} s on a channel")
     typer.echo("\n".join([*report.violations, f"{len(report.violations)} violations"]))
     if report.violations:
         typer.echo(f"The logs and the database are in {folder}", err=True)

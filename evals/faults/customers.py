@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,11 +16,13 @@ from evals.doubles.base import Call, Double
 from evals.faults import paying
 from evals.faults.checks import Record, Said
 from evals.faults.scripts import PAID, Script
-from evals.faults.world import Cut, GaveUp, World, until
+from evals.faults.world import Cut, GaveUp, World
 
 _ACKNOWLEDGE_SECONDS = 5
+_POLL_SECONDS = 2
+_BACKING_OFF = (1, 2, 4, *(8,) * 100)
 # WeCom tries three times more. The others go on for longer than a run lasts.
-_REDELIVERIES = {"wechat_kf": (0,) * 3, "telegram": (1,) * 100, "bridge": (1,) * 100}
+_REDELIVERIES = {"wechat_kf": (0,) * 3, "telegram": _BACKING_OFF, "bridge": _BACKING_OFF}
 _REPEATED = 0.1
 _BILL = r"(?s)(L\d{10,}).*?(/pay/[0-9a-f]{32})"
 
@@ -48,10 +51,13 @@ class Customer(ABC):
             if not (bill := re.search(_BILL, "\n".join(self.heard()))):
                 raise GaveUp(f"no payment link came: {self.heard()}")
             await paying.pay(self.world, purchase, *bill.groups())
-            await until(partial(self.was_told, PAID), "word of the payment")
+            await self._hear(PAID)
             await paying.refund(self.world, purchase, bill[1])
         for words in self.script.later:
-            await until(partial(self.was_told, words), words)
+            await self._hear(words)
+
+    async def _hear(self, words: str) -> None:
+        await self.world.until(partial(self.was_told, words), words, _POLL_SECONDS)
 
     async def record(self) -> Record:
         thread, purchase = await self.thread(), self.script.purchase
@@ -136,7 +142,7 @@ class ChannelCustomer(Customer):
             return len(self.heard()) >= count
 
         for turn in self.script.turns:
-            self.sent += 1
+            self.sent, begun = self.sent + 1, time.monotonic()
             post = partial(self._post, self._platform.says(self.script.name, turn.text))
             # A platform can repeat even what was acknowledged.
             copies = 1 + (self.world.chance.random() < _REPEATED)
@@ -144,8 +150,9 @@ class ChannelCustomer(Customer):
                 *(self.world.redeliver(post, _REDELIVERIES[self._platform.type]) for _ in range(copies))
             )
             if not self.script.may_merge:
-                await until(partial(answered, self.sent), f"an answer to {turn.text}")
-        await until(partial(answered, 1), "any answer")
+                await self.world.until(partial(answered, self.sent), f"an answer to {turn.text}")
+                self.world.slowest_delivery = max(self.world.slowest_delivery, time.monotonic() - begun)
+        await self.world.until(partial(answered, 1), "any answer")
 
     def heard(self) -> list[str]:
         return self._platform.delivered[self.script.name]

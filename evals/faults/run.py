@@ -21,7 +21,7 @@ from evals.faults.checks import violations
 from evals.faults.customers import ApiCustomer, ChannelCustomer, Customer
 from evals.faults.scripts import PARTY, REMINDER, REMINDING, TOTAL_FEN, Script, script
 from evals.faults.staff import Staff
-from evals.faults.world import GaveUp, World, until
+from evals.faults.world import GaveUp, World
 from evals.rig import Lobster, RedisServer, model_at, new_keys
 from evals.scripted import ScriptedModel
 from prompts.documents import built_in_workflow, demo
@@ -31,6 +31,8 @@ from storage.migrate import connection_to
 Fault = Literal["server", "postgres", "redis"]
 
 LIMIT_SECONDS = 30
+# A kill can catch one message twice, and a platform can hang on it too.
+DELIVERY_LIMIT_SECONDS = 90
 # Long enough for a fault to find most turns half done.
 _MODEL_SECONDS = 0.2
 _REDIS_AWAY_SECONDS = 1
@@ -57,6 +59,7 @@ class Report:
     endured: dict[str, int]
     slowest: float
     """Seconds from accepting a message to storing its reply."""
+    slowest_delivery: float
     violations: list[str]
 
 
@@ -105,17 +108,17 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int, *, misha
             working = shift.create_task(staff.work())
             found = await _talk_through(faults, customers, _Victims(servers, cluster, redis), world, chance)
             try:  # Until then a message could still be sent twice, or one that seems lost be only slow.
-                await until(at_rest, "the servers finishing their work")
+                await world.until(at_rest, "the servers finishing their work", pause=1)
             except GaveUp as error:
                 found.append(str(error))
             working.cancel()
         found += [*staff.violations(), *await _checked(customers), *await _stock_checked(world, scripts)]
         interrupted, slowest = await asyncio.to_thread(_read, database, _RUNS)
-    if slowest > LIMIT_SECONDS:
-        found.append(f"late: a message waited {slowest:.1f} s for its reply, more than {LIMIT_SECONDS}")
+    waits = (("stored", slowest, LIMIT_SECONDS), ("delivered", world.slowest_delivery, DELIVERY_LIMIT_SECONDS))
+    found += [f"late: a reply took {took:.1f} s to be {what}, not {most}" for what, took, most in waits if took > most]
     endured = ("client retries", "unacknowledged webhooks", "failed outside calls", "sends in doubt")
     counts = {name: world.counts[name] for name in endured} | {"turns begun again": interrupted}
-    return Report(Counter(faults), _done(customers, world), counts, float(slowest), found)
+    return Report(Counter(faults), _done(customers, world), counts, float(slowest), world.slowest_delivery, found)
 
 
 async def _open_shop(world: World, stack: AsyncExitStack) -> None:

@@ -20,7 +20,8 @@ T = TypeVar("T")
 GIVE_UP_SECONDS = 150
 _RETRIED = (429, 503)
 _RETRY_PAUSE = 0.3
-_LOOK_PAUSE = 0.5
+_LONGEST_PAUSE = 3
+_LOOK_PAUSE = 0.2
 _ODDS: dict[Mishap | None, int] = {None: 90, "down": 3, "mute": 3, "garbled": 3, "hung": 1}
 
 
@@ -46,6 +47,9 @@ class World:
     counts: Counter[str] = field(default_factory=Counter)
     striking: asyncio.Event = field(default_factory=asyncio.Event)
     """Set for a moment before each fault, and for good after the last."""
+    slowest_delivery: float = 0
+    """Seconds from a customer's message on a channel to its answer there."""
+    _moved_at: float = 0
 
     def luck_of(self, name: str) -> Callable[[], Mishap | None]:
         def luck() -> Mishap | None:
@@ -58,16 +62,17 @@ class World:
 
     async def insist(self, request: Callable[[httpx.AsyncClient], Awaitable[T]]) -> T:
         """As a client should: on any failure, make the same request again, of either server."""
-        deadline = time.monotonic() + GIVE_UP_SECONDS
+        begun, pause = time.monotonic(), _RETRY_PAUSE
         while True:
             try:
                 return await request(self.chance.choice(self.servers))
             except (httpx.HTTPError, Cut) as error:
                 refused = isinstance(error, httpx.HTTPStatusError) and error.response.status_code not in _RETRIED
-                if refused or time.monotonic() > deadline:
+                if refused or self._is_stuck(begun):
                     raise GaveUp(repr(error)) from None
             self.counts["client retries"] += 1
-            await asyncio.sleep(_RETRY_PAUSE)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def call(self, method: str, path: str, **options: Any) -> Any:
         async def request(http: httpx.AsyncClient) -> Any:
@@ -92,10 +97,14 @@ class World:
                 pass
             self.counts["unacknowledged webhooks"] += 1
 
+    async def until(self, holds: Callable[[], Awaitable[bool]], what: str, pause: float = _LOOK_PAUSE) -> None:
+        begun = time.monotonic()
+        while not await holds():
+            if self._is_stuck(begun):
+                raise GaveUp(f"all stood still for {GIVE_UP_SECONDS} s, without {what}")
+            await asyncio.sleep(pause)
+        self._moved_at = time.monotonic()
 
-async def until(holds: Callable[[], Awaitable[bool]], what: str) -> None:
-    deadline = time.monotonic() + GIVE_UP_SECONDS
-    while not await holds():
-        if time.monotonic() > deadline:
-            raise GaveUp(f"{GIVE_UP_SECONDS} s went by without {what}")
-        await asyncio.sleep(_LOOK_PAUSE)
+    def _is_stuck(self, begun: float) -> bool:
+        """While other waits still end, the machine is only slow."""
+        return time.monotonic() - max(begun, self._moved_at) > GIVE_UP_SECONDS

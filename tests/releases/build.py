@@ -205,6 +205,7 @@ async def unfinished(it, connect):
     await bridge.say("运费多少", "unanswered")
     await bridge.post(bridge.platform.says("unheard", "运费多少"))
     it.notes["bridge"] = {"id": bridge.id, "key": bridge.platform.key.hex()}
+    await it.send("POST", "taggings", {"audience": {"tag": "vip"}, "add": ["regular"]})
     await shop.publish([{"id": "sms", "type": "sms_message", "text": "明天见", "purpose": "service"}], slug="texting")
     await it.talk("texted", "texting", "你好")
     for name, duration in (("timer", "1d"), ("job", "1s")):

@@ -24,7 +24,8 @@ _BACKING_OFF = (1, 2, 4, *(8,) * 100)
 # WeCom tries three times more. The others go on for longer than a run lasts.
 _REDELIVERIES = {"wechat_kf": (0,) * 3, "telegram": _BACKING_OFF, "bridge": _BACKING_OFF}
 _REPEATED = 0.1
-_BILL = r"(?s)(L\d{10,}).*?(/pay/[0-9a-f]{32})"
+# The order's number and its link, whichever comes first.
+_BILL = r"(?s)(?=.*?(L\d{10,}))(?=.*?(/pay/[0-9a-f]{32}))"
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Customer(ABC):
     async def talk(self) -> None:
         await self.converse()
         if purchase := self.script.purchase:
-            if not (bill := re.search(_BILL, "\n".join(self.heard()))):
+            if not (bill := re.match(_BILL, "\n".join(self.heard()))):
                 raise GaveUp(f"no payment link came: {self.heard()}")
             await paying.pay(self.world, purchase, *bill.groups())
             await self._hear(PAID)

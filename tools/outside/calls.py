@@ -54,7 +54,7 @@ async def _once_a_round(task: str, situation: Situation, arguments: dict[str, An
 
     async def noting_arguments(key: str) -> Outcome:
         made = await call(key)
-        return {**made, "data": made["data"] | {"arguments": arguments}}
+        return {**made, "task": task, "data": made["data"] | {"arguments": arguments}}
 
     failures = {o["key"] for o in situation.outcomes if o["task"] == task and o["status"] == "failed" and "key" in o}
     made = await situation.run.once_outside(situation.key(f"{task}:{len(failures)}"), noting_arguments)

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -61,7 +62,7 @@ def doctor(settings: Settings, plan: Plan) -> bool:
 
     with ExitStack() as stack:
         url, found = _postgres(settings, stack)
-        for finding in (found, *_machine(settings), _port(plan)):
+        for finding in (found, *_machine(settings), port_finding(plan)):
             show(finding)
         asyncio.run(examine(url))
     print(f"\nProblems: {problems}." if problems else "\nNothing is wrong.")
@@ -102,7 +103,7 @@ def _machine(settings: Settings) -> Iterator[Finding]:
         yield Finding("PROBLEM", "Console", "It is not built, so staff have only the API.", mend)
 
 
-def _port(plan: Plan) -> Finding:
+def port_finding(plan: Plan) -> Finding:
     """It sends nothing to whatever is there. With no `--port`, the server may well be given another."""
     port = plan.port or DEFAULT_PORT
     level: Literal["note", "PROBLEM"] = "PROBLEM" if plan.port else "note"
@@ -112,22 +113,25 @@ def _port(plan: Plan) -> Finding:
         if error.errno != errno.EADDRINUSE:
             text = f"Nothing can listen on {plan.host}:{port}: {error.strerror}."
             return Finding(level, "Port", text, "Give `lobster serve` another --host or --port.")
-        holder = _listener_on(port)
-        if holder and " lobster serve " in f" {' '.join(Path(word).name for word in holder['cmdline'] or [])} ":
-            return Finding("ok", "Port", f"Lobster is listening on {port}, as process {holder['pid']}.")
-        name = f"{holder['name']}, process {holder['pid']}" if holder else "a program that you cannot see"
+        holders = _listeners_on(port)
+        for each in holders:  # With several workers, only their parent goes by that name.
+            if ("lobster", "serve") in pairwise(Path(word).name for word in each["cmdline"] or []):
+                return Finding("ok", "Port", f"Lobster is listening on {port}, as process {each['pid']}.")
+        name = f"{holders[0]['name']}, process {holders[0]['pid']}" if holders else "a program that you cannot see"
         return Finding(
             level, "Port", f"{port} is taken by {name}.", "Stop that, or give `lobster serve` another --port."
         )
     return Finding("ok", "Port", f"{port} is free, so no server is running there.")
 
 
-def _listener_on(port: int) -> dict[str, Any] | None:
+def _listeners_on(port: int) -> list[dict[str, Any]]:
+    """The process that has it, and then its parent."""
     with suppress(psutil.Error):
         for each in psutil.net_connections("tcp"):
             if each.status == psutil.CONN_LISTEN and each.laddr and each.laddr.port == port and each.pid:
-                return psutil.Process(each.pid).as_dict(["pid", "name", "cmdline"])
-    return None
+                process = psutil.Process(each.pid)
+                return [it.as_dict(["pid", "name", "cmdline"]) for it in (process, process.parent()) if it]
+    return []
 
 
 async def _database(settings: Settings, url: str | None) -> AsyncIterator[Finding]:
@@ -153,7 +157,7 @@ async def _database(settings: Settings, url: str | None) -> AsyncIterator[Findin
                         yield finding
                     return
     model = settings.default_model()
-    for finding in _models([await self_test.model_check("LOBSTER_MODEL", model)] if model else []):
+    for finding in _models([await self_test.configured_model_check("LOBSTER_MODEL", model)] if model else []):
         yield finding
 
 

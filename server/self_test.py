@@ -67,6 +67,14 @@ async def model_check(name: str, spec: ModelSpec) -> Check:
         await gateway.close()
 
 
+async def configured_model_check(name: str, spec: ModelSpec) -> Check:
+    """A URL or key that cannot work is a finding here, and not the caller's mistake."""
+    try:
+        return await model_check(name, spec)
+    except LobsterError as error:
+        return Check(name=name, status="failed", problem=str(error), milliseconds=0)
+
+
 async def _stores(services: Services) -> list[Check]:
     db, redis, vectors = services.db, services.redis, services.vectors
 
@@ -93,7 +101,7 @@ async def models_of(db: Database, cipher: Fernet, default: ModelSpec | None) -> 
     # One that only hears cannot answer a written question.
     used = {(scene, name) for scene, c in (await models.chains(db)).items() for name in c.every_name()}
     deaf = {name for scene, name in used if scene == "transcribe"} - {n for scene, n in used if scene != "transcribe"}
-    checks = (check(name, None) if name in deaf else model_check(name, spec) for name, spec in specs.items())
+    checks = (check(name, None) if name in deaf else configured_model_check(name, spec) for name, spec in specs.items())
     return await asyncio.gather(*checks)
 
 

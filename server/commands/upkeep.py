@@ -1,5 +1,6 @@
 """`lobster backup`, `lobster restore` and `lobster doctor`."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -41,5 +42,6 @@ def doctor(
     from server.doctor import Plan, doctor
     from server.settings import Settings
 
+    logging.disable(logging.WARNING)  # Its own lines say the same.
     if not doctor(Settings.load(), Plan(host, port, workers)):
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from evals.rig import Lobster, free_port, model_at, new_keys
 from evals.scripted import Say
+from server.doctor import Plan, port_finding
 from storage.cluster import Cluster
 from tests.harness import LOBSTER, Tenant, asked, command, environment, eventually, ok, said
 
@@ -53,6 +54,7 @@ async def test_two_processes_act_as_one_server_from_start_to_stop(tmp_path, redi
         (tenant,) = ok(await platform.get("/api/tenants"))["items"]
         ok(await platform.put(f"/api/tenants/{tenant['id']}/limits", json={"turns_per_minute": 3}))
         one, other = serving(server.process)
+        assert "Lobster is listening" in port_finding(Plan(port=server.port)).text
 
         # While one process is suspended, the other takes every connection.
         statuses = []

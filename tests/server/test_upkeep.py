@@ -233,14 +233,15 @@ async def test_the_doctor_passes_a_sound_installation_and_names_each_fault_with_
     assert (code, "Upgrade Lobster" in output) == (1, True)
 
 
-async def test_the_doctor_names_a_taken_port_a_missing_redis_and_an_unusable_folder(rules_server, tmp_path, capsys):
+async def test_the_doctor_names_a_taken_port_no_redis_a_bad_folder_and_a_bad_key(rules_server, tmp_path, capsys):
     (tmp_path / "file").touch()
     with socket.create_server(("127.0.0.1", 0)) as other:
         _, levels, output = await examined(settings_for(tmp_path / "file/data"), capsys, other.getsockname()[1], 2)
     assert levels["PROBLEM"] >= {"Port", "Redis", "Disk"}
     assert f"process {os.getpid()}" in output
-    _, levels, output = await examined(settings_for(tmp_path), capsys, rules_server.port)
-    assert "Lobster is listening" in output
+    pasted = settings_for(tmp_path, model="m", OPENAI_BASE_URL=rules_server.url, OPENAI_API_KEY="sk-…")
+    _, levels, output = await examined(pasted, capsys, rules_server.port)
+    assert ("Lobster is listening" in output, "Models" in levels["PROBLEM"]) == (True, True)
 
 
 async def test_the_doctor_tells_a_stalled_process_from_a_killed_one_and_notices_company(

@@ -20,6 +20,7 @@ from tests.manual import PAGES, ROOT, SETTINGS, Reader, bare, blocks, check_name
 NOT_RUN = {
     r"make |pip install|scripts/build-console|python3 -m venv": "It installs or builds.",
     r"python -m evals\.": "It is a benchmark.",
+    r"python -m tests\.releases\.build": "It writes a release's fixture into the repository.",
     r"lobster (serve|worker)|langgraph dev|cd console && .* npm run dev": "It serves until it is stopped.",
     r"docker |for name in POSTGRES_PASSWORD": "It needs Docker.",
     r'curl "https://api\.telegram\.org': "It needs Telegram.",

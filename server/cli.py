@@ -1,5 +1,7 @@
 """The `lobster` command."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -20,6 +22,9 @@ for _module in modules_in(commands):
 
 
 def main() -> None:
+    # Looking for garbage among the imports, as they load and again at exit, took a third of a command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     logs.set_up()
     for stop in (signal.SIGTERM, signal.SIGHUP):  # Unwind, so that the private cluster stops too.
         signal.signal(stop, signal.default_int_handler)

@@ -4,6 +4,7 @@ In: the task as one line of JSON, then the file. Out: one line about the file, t
 rows, and of items.
 """
 
+import gc
 import os
 import resource
 import sys
@@ -34,6 +35,7 @@ def _lines(task: Task, data: bytes) -> list[bytes]:
 
 def main() -> None:
     os.nice(10)
+    gc.set_threshold(50_000)  # Nearly all that it makes is kept to the end.
     with suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (imports.READING_MEMORY_BYTES,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (imports.READING_SECONDS,) * 2)

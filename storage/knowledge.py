@@ -13,6 +13,8 @@ from storage import tenants
 from storage.database import Row, Scope, Write
 from storage.pages import Paging, page
 
+READ_AT_ONCE = 2_000
+
 _SELECT = """SELECT seq, id, title, text, similar_questions AS "similar", approved, expires_at, attachment, source
              FROM knowledge_entries WHERE tenant_id = %(tenant)s"""
 CHANGED = Write(
@@ -55,7 +57,13 @@ async def remove(db: Scope, entry_id: UUID) -> None:
 
 
 async def everything(db: Scope) -> list[Row]:
-    return await db.all(f"{_SELECT} ORDER BY seq")
+    """Each entry's id, title and text. In pages, since receiving them all at once would hold up every turn."""
+    select = """SELECT seq, id, title, text FROM knowledge_entries WHERE tenant_id = %(tenant)s AND seq > %(after)s
+                ORDER BY seq LIMIT %(limit)s"""
+    found: list[Row] = []
+    while rows := await db.all(select, after=found[-1]["seq"] if found else 0, limit=READ_AT_ONCE):
+        found += rows
+    return found
 
 
 async def listed(db: Scope, paging: Paging, text: str = "", approved: bool | None = None) -> Row:

@@ -14,7 +14,8 @@ async def ordered(shop, **variant):
     return thread, await buy(thread)
 
 
-async def test_a_price_edit_lists_the_knowledge_that_mentions_the_old_price(shop):
+async def test_a_price_edit_lists_the_knowledge_that_mentions_the_old_price(shop, monkeypatch):
+    monkeypatch.setattr("storage.knowledge.READ_AT_ONCE", 2)
     texts = {"团费": "每人 3,999 元", "儿童": "儿童 2499.5 元", "别的": "13999 元，已有3999人参加"}
     ok(await shop.http.post("/api/knowledge/entries", json=[{"title": t, "text": x} for t, x in texts.items()]))
     assert (await stock(shop, sanya()))["outdated"] == []

@@ -62,7 +62,8 @@ class Site:
                 processes |= {process} if process.name().startswith("chrom") else set()
         for pid in (self.lobster.process.pid, postmaster):
             with suppress(psutil.NoSuchProcess):
-                processes |= {(root := psutil.Process(pid)), *root.children(recursive=True)}
+                root = psutil.Process(pid)
+                processes |= {root, *root.children(recursive=True)}
         for process in processes:
             with suppress(psutil.NoSuchProcess):
                 total += sum(process.cpu_times()[:4])

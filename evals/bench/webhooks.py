@@ -5,8 +5,6 @@ timed from when it was due to leave.
 """
 
 import asyncio
-import base64
-import secrets
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,15 +14,11 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import aiohttp
-import orjson
 import typer
 import uvloop
-from aiohttp import web
-from aiohttp.test_utils import TestServer
-from pydantic import SecretStr
 
-from channels.signed import signature_headers
 from domain.limits import PAGE_SIZE
+from evals.bench.bridge import ALLOWED, far_side
 from evals.bench.conversations import conversation
 from evals.rig import Lobster, model_at, new_keys, scripted_model
 
@@ -46,30 +40,16 @@ class Figures:
 
 
 async def measure(lobster: Lobster, rate: int, count: int, customers: int) -> Figures:
-    figures, secret = Figures(), SecretStr("whsec_" + base64.b64encode(secrets.token_bytes(24)).decode())
-
-    async def take_reply(request: web.Request) -> web.Response:
-        figures.replies.append(orjson.loads(await request.read())["id"])
-        return web.Response(status=204)
-
-    far_side = web.Application()
-    far_side.router.add_post("/", take_reply)
-    async with (
-        TestServer(far_side, host="127.0.0.1") as callback,
-        lobster.http(await lobster.new_tenant()) as admin,
-        aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session,
-    ):
-        config = {"secret": secret.get_secret_value(), "callback_url": str(callback.make_url("/"))}
-        made = await admin.post("/api/channels", json={"type": "bridge", "assistant_id": "support", "config": config})
-        url = lobster.url + made.raise_for_status().json()["webhook_path"]
+    figures = Figures()
+    async with far_side() as side, lobster.http(await lobster.new_tenant()) as admin:
+        channel = {"type": "bridge", "assistant_id": "support", "config": side.config}
+        made = await admin.post("/api/channels", json=channel)
+        side.webhook = lobster.url + made.raise_for_status().json()["webhook_path"]
 
         async def post(number: int, due: float) -> None:
-            text = conversation(number % customers, 1)[0].text
-            body = orjson.dumps({"id": str(number), "contact_id": f"c{number % customers}", "text": text})
             with suppress(aiohttp.ClientError):
-                async with session.post(url, data=body, headers=signature_headers(secret, str(number), body)) as answer:
-                    if answer.status == 200:
-                        figures.waits.append(time.perf_counter() - due)
+                await side.write(f"c{number % customers}", conversation(number % customers, 1)[0].text)
+                figures.waits.append(time.perf_counter() - due)
 
         async with asyncio.TaskGroup() as posts:
             start = time.perf_counter()
@@ -83,6 +63,7 @@ async def measure(lobster: Lobster, rate: int, count: int, customers: int) -> Fi
             found = await admin.post("/threads/search", json={"limit": PAGE_SIZE})
             threads = [[each["type"] for each in it["values"]["messages"]] for it in found.raise_for_status().json()]
             figures.stored = sum(said.count("human") for said in threads)
+            figures.replies = [sent.id for sent in side.sent]
             if sum(said.count("ai") for said in threads) == len(figures.replies):
                 figures.answered = sum(said[-1:] == ["ai"] for said in threads)
     return figures
@@ -90,7 +71,7 @@ async def measure(lobster: Lobster, rate: int, count: int, customers: int) -> Fi
 
 async def _on_new_server(rate: int, count: int, customers: int, delay: float) -> Figures:
     with TemporaryDirectory() as folder, scripted_model(delay) as model:
-        async with Lobster(Path(folder), new_keys() | model_at(model) | {"LOBSTER_ALLOW_HOSTS": "127.0.0.1"}) as it:
+        async with Lobster(Path(folder), new_keys() | model_at(model) | ALLOWED) as it:
             return await measure(it, rate, count, customers)
 
 

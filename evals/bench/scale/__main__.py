@@ -133,6 +133,7 @@ def main(
     data: Annotated[Path, typer.Option(help="Kept for the next run. A million contacts take 25 GB.")],
     contacts: Annotated[int, typer.Option(min=2_000, help="For a folder that is not loaded yet.")] = 1_000_000,
     only: Annotated[list[Part] | None, typer.Option()] = None,
+    conversations: Annotated[int, typer.Option(min=1, help="At once, in each round of turns.")] = 32,
     rounds: Annotated[int, typer.Option(min=1)] = 5,
     idle_seconds: Annotated[float, typer.Option(min=0)] = 60,
     campaign_seconds: Annotated[float, typer.Option(min=0, help="0 runs it to its end.")] = 90,
@@ -145,14 +146,14 @@ def main(
         parts = {
             Part.SIZES: lambda: _sizes(folder),
             Part.READS: lambda: _reads(folder, model, idle_seconds),
-            Part.TURNS: lambda: uvloop.run(_turns(folder, model, Plan(32, 6, rounds, settle=1))),
+            Part.TURNS: lambda: uvloop.run(_turns(folder, model, Plan(conversations, 6, rounds, settle=1))),
             Part.CAMPAIGN: lambda: uvloop.run(_campaign(folder, model, campaign_seconds or None)),
         }
         for part in only or Part:
             try:
                 results.append(parts[part]())
             finally:
-                if part == Part.CAMPAIGN:
+                if part in (Part.READS, Part.CAMPAIGN):
                     with Cluster(folder) as url:
                         campaign.clear(url)
     typer.echo(NOTE)

@@ -17,6 +17,7 @@ from psycopg.conninfo import make_conninfo
 
 from evals.bench.console import paths
 from evals.bench.rounds import Plan
+from evals.bench.scale import campaign
 from evals.bench.scale.originals import PREFIX
 from evals.bench.scale.shop import Shop
 from evals.bench.scale.turns import KINDS, Customers
@@ -99,6 +100,7 @@ async def measure(shop: Shop, idle_seconds: float) -> AsyncIterator[Reading]:
     for job in (await shop.call("GET", "/api/learning/jobs"))["items"]:
         path = f"/api/learning/jobs/{job['name']}/run"
         yield await read(path, partial(_call, shop.admin, "POST", path))
+    yield await read("a campaign", partial(campaign.measure, shop, 8))
 
 
 async def _paths(shop: Shop) -> list[str]:

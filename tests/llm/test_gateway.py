@@ -1,5 +1,7 @@
 import asyncio
+import base64
 import json
+import ssl
 import subprocess
 import sys
 import traceback
@@ -7,6 +9,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+import trustme
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 
@@ -182,6 +187,48 @@ async def test_a_broken_connection_is_an_outage(gateway, model, request_to, resp
     async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
         spec = ModelSpec(model="broken", base_url=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1")
         assert (await failure_from(gateway, request_to(model, chain=(spec,)))).cause == "down"
+
+
+async def test_connections_dropped_while_idle_cost_one_retry_and_no_request_under_way(gateway, model, request_to):
+    known, dropped, together = set(), set(), asyncio.Barrier(5)
+    waiting, release = asyncio.Event(), asyncio.Event()
+
+    async def answer(request):
+        await request.read()
+        if request.transport in dropped:
+            request.transport.abort()
+        elif len(known) < together.parties:
+            known.add(request.transport)
+            await together.wait()
+        elif request.headers["X-Lobster-Scene"] == "judge":
+            waiting.set()
+            await release.wait()
+        return web.json_response({"choices": [{"message": {"content": "here"}}]})
+
+    async with RawTestServer(answer) as server:
+        request = request_to(model, chain=(ModelSpec(model="idle", base_url=str(server.make_url("/v1"))),))
+        await asyncio.gather(*(gateway.ask(request, ignore) for _ in range(together.parties)))
+        slow = asyncio.create_task(gateway.ask(replace(request, scene="judge"), ignore))
+        await waiting.wait()
+        dropped |= known
+        assert (await gateway.ask(request, ignore)).text == "here"
+        release.set()
+        assert (await slow).text == "here"
+
+
+@pytest.mark.parametrize(("login", "sent"), [("u:p%40", "u:p@"), (":p", ":p"), ("u:密码", "u:密码")])
+async def test_a_login_in_the_base_url_takes_the_keys_place(gateway, model, request_to, login, sent):
+    spec = ModelSpec(model="first", base_url=model.url.replace("//", f"//{login}@"), api_key="sk-1")
+    await gateway.ask(request_to(model, chain=(spec,)), ignore)
+    assert model.calls[0].headers["Authorization"] == f"Basic {base64.b64encode(sent.encode()).decode()}"
+
+
+async def test_a_certificate_that_is_not_trusted_is_named(gateway, model, request_to):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    async with await asyncio.start_server(ignore, "127.0.0.1", 0, ssl=context) as server:
+        spec = ModelSpec(model="own", base_url=f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1")
+        assert "certificate is not trusted" in str(await failure_from(gateway, request_to(model, chain=(spec,))))
 
 
 async def test_a_500_then_a_filter_leave_later_turns_working(gateway, model, request_to):

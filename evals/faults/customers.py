@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -12,10 +12,11 @@ from uuid import uuid4
 import httpx
 from langgraph_sdk.client import LangGraphClient
 
+from evals.bench.conversations import Turn
 from evals.doubles.base import Call, Double
 from evals.faults import paying
 from evals.faults.checks import Record, Said
-from evals.faults.scripts import PAID, Script
+from evals.faults.scripts import PAID, QUOTED, YES, Script
 from evals.faults.world import Cut, GaveUp, World
 
 _ACKNOWLEDGE_SECONDS = 5
@@ -139,21 +140,33 @@ class ChannelCustomer(Customer):
         return self.world.platforms[self.script.channel or "", self.script.assistant]
 
     async def converse(self) -> None:
-        async def answered(count: int) -> bool:
+        said: list[Turn] = []
+        for turn in self.script.turns:
+            self.sent += 1
+            await self._say(turn.text, len(said) + 1)
+            # A yes counts only once its quote is known to have arrived, so a send in doubt brings the quote again.
+            while turn.text == YES and QUOTED in self.heard()[-1] and len(said) < 2 * self.sent:
+                said.append(Turn(YES, QUOTED))
+                self.world.counts["quotes asked again"] += 1
+                await self._say(YES, len(said) + 1)
+            said.append(turn)
+        self.script = replace(self.script, turns=tuple(said))
+        await self._answers(1)
+
+    async def _say(self, text: str, number: int) -> None:
+        begun, post = time.monotonic(), partial(self._post, self._platform.says(self.script.name, text))
+        # A platform can repeat even what was acknowledged.
+        copies = 1 + (self.world.chance.random() < _REPEATED)
+        await asyncio.gather(*(self.world.redeliver(post, _REDELIVERIES[self._platform.type]) for _ in range(copies)))
+        if not self.script.may_merge:
+            await self._answers(number)
+            self.world.slowest_delivery = max(self.world.slowest_delivery, time.monotonic() - begun)
+
+    async def _answers(self, count: int) -> None:
+        async def have_come() -> bool:
             return len(self.heard()) >= count
 
-        for turn in self.script.turns:
-            self.sent, begun = self.sent + 1, time.monotonic()
-            post = partial(self._post, self._platform.says(self.script.name, turn.text))
-            # A platform can repeat even what was acknowledged.
-            copies = 1 + (self.world.chance.random() < _REPEATED)
-            await asyncio.gather(
-                *(self.world.redeliver(post, _REDELIVERIES[self._platform.type]) for _ in range(copies))
-            )
-            if not self.script.may_merge:
-                await self.world.until(partial(answered, self.sent), f"an answer to {turn.text}")
-                self.world.slowest_delivery = max(self.world.slowest_delivery, time.monotonic() - begun)
-        await self.world.until(partial(answered, 1), "any answer")
+        await self.world.until(have_come, f"answer {count}")
 
     def heard(self) -> list[str]:
         return self._platform.delivered[self.script.name]

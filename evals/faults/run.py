@@ -116,7 +116,13 @@ async def run(folder: Path, conversations: int, rounds: int, seed: int, *, misha
         interrupted, slowest = await asyncio.to_thread(_read, database, _RUNS)
     waits = (("stored", slowest, LIMIT_SECONDS), ("delivered", world.slowest_delivery, DELIVERY_LIMIT_SECONDS))
     found += [f"late: a reply took {took:.1f} s to be {what}, not {most}" for what, took, most in waits if took > most]
-    endured = ("client retries", "unacknowledged webhooks", "failed outside calls", "sends in doubt")
+    endured = (
+        "client retries",
+        "unacknowledged webhooks",
+        "failed outside calls",
+        "sends in doubt",
+        "quotes asked again",
+    )
     counts = {name: world.counts[name] for name in endured} | {"turns begun again": interrupted}
     return Report(Counter(faults), _done(customers, world), counts, float(slowest), world.slowest_delivery, found)
 

@@ -11,6 +11,7 @@ Style = Literal["wait", "stream", "burst"]
 Notification = Literal["once", "repeated", "lost", "struck"]
 """What becomes of a provider's word that a trade is paid. One that is `struck` is sent as a fault strikes."""
 
+YES, QUOTED = "确认", "请您核对"
 PARTY = 2
 TOTAL_FEN = 536_000
 _REFUNDS_FEN = (0, 0, 0, 0, 0, 0, TOTAL_FEN, 10_000, TOTAL_FEN, 10_000, TOTAL_FEN)
@@ -25,7 +26,7 @@ _TRAVEL = (
     Turn("下个月出发，两个人", "预算"),
     Turn("预算五千", "桂林"),
     Turn("就订第一个", "5360"),
-    Turn("确认", "5360"),
+    Turn(YES, "5360"),
     _SHIPPING,
 )
 REMINDER, PAID, REFUNDED, PART_REFUNDED = "别忘了带伞", "已收到订单", "已退款", "退回"

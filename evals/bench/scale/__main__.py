@@ -57,6 +57,7 @@ def _sizes(folder: Path) -> bool:
 
 def _reads(folder: Path, model: str, idle_seconds: float) -> bool:
     with Cluster(folder) as url, reads.learning_by_hand(url):
+        reads.take_worst(url)
         return uvloop.run(_tell_reads(folder, model, idle_seconds))
 
 

@@ -146,7 +146,12 @@ async def _read(url: str, step: str, act: Callable[[], Awaitable[object]], times
         await act()
         done += 1
     seconds = (perf_counter() - began) / done
+    return Reading(step, seconds, *take_worst(url))
+
+
+def take_worst(url: str) -> tuple[str, int, float]:
+    """The count then starts again. It otherwise lasts even through a restart."""
     with connection_to(make_conninfo(url, dbname="postgres")) as db:
         worst = db.execute(_WORST).fetchone() or ("", 0, 0.0)
         db.execute("SELECT pg_stat_statements_reset()")
-    return Reading(step, seconds, *worst)
+    return worst

@@ -18,6 +18,7 @@ from guards.repair import command as command_in
 from guards.repair import is_explicit
 
 _FARES = ("adult", "child", "infant", "senior")
+_SUPPOSING = re.compile("如果|假如|要是|的话")
 
 
 def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None) -> None:
@@ -66,6 +67,8 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
         notes["small_talk"] = command
     elif command:
         notes["small_talk"] = notes["small_talk"] or "acknowledgement"
+    if plan.supposes_a_deal(notes["aside"]):
+        notes["aside"] = _asked_in(plan, notes["aside"])
     causes = dict.fromkeys(rejected.values())
     remarks = [turn.say(state, "flow.rejected", cause=cause, currency=notes.get("currency")) for cause in causes]
     if any(name in known for name in changed):
@@ -76,6 +79,12 @@ def hear(plan: Plan, state: State, turn: Turn, understood: Understanding | None)
         notes["aside"] = ""
         remarks.append(turn.say(state, "flow.chosen", option=chosen))
     notes["lines"] += [{"text": remark, "kind": "fixed", "must": []} for remark in remarks]
+
+
+def _asked_in(plan: Plan, text: str) -> str:
+    """The question without its "if I book", which no knowledge entry would match."""
+    clauses = [each for each in split_clauses(text) if is_question(each) or not plan.supposes_a_deal(each)]
+    return _SUPPOSING.sub("", "".join(clauses)) or text
 
 
 def _cancel_in(text: str) -> str | None:

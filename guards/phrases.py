@@ -75,19 +75,27 @@ def readings(text: str) -> tuple[str, ...]:
 
 
 @cache
-def _negation() -> dict[str, re.Pattern[str]]:
+def _grammar() -> dict[str, re.Pattern[str]]:
     data = load_data("phrases.yaml")
     return {name: re.compile(expand(pattern, data["terms"])) for name, pattern in data["patterns"].items()}
 
 
-def negated(hit: Hit) -> bool:
-    """Whether the hit's own clause says that the writer does not mean it."""
-    grammar = _negation()
+def _clause(hit: Hit) -> str:
     before = hit.reading[max(0, hit.start - _REACH) : hit.start].rpartition("\n")[2]
     after = hit.reading[hit.end : hit.end + _REACH].partition("\n")[0]
     # Folding removes NUL, so it can stand for the phrase.
-    clause = f"{before}\0{after}"
+    return f"{before}\0{after}"
+
+
+def negated(hit: Hit) -> bool:
+    """Whether the hit's own clause says that the writer does not mean it."""
+    grammar, clause = _grammar(), _clause(hit)
     return bool(grammar["denial"].search(clause)) and not grammar["look_alike"].search(clause)
+
+
+def supposed(hit: Hit) -> bool:
+    """Whether the writer only supposes it: 我要订的话要身份证吗."""
+    return bool(_grammar()["supposition"].search(_clause(hit)))
 
 
 def _occurrences(entry: str, needle: str, reading: str) -> Iterator[Hit]:
@@ -125,3 +133,7 @@ class Phrases:
     def find(self, text: str) -> str | None:
         """The first listed phrase that the text says without negating it."""
         return next((hit.entry for hit in self.hits(text) if not negated(hit)), None)
+
+    def asks_for(self, text: str) -> str | None:
+        """The same, where it is not merely supposed either."""
+        return next((hit.entry for hit in self.hits(text) if not (negated(hit) or supposed(hit))), None)

@@ -1,5 +1,5 @@
-# When a phrase is negated. Python regular expressions over the phrase's clause in a reading (see phrases.py):
-# lower case, simplified characters, no apostrophes. A list means "any of"; <name> stands for a term.
+# When a phrase is negated or only supposed. Python regular expressions over the phrase's clause in a reading
+# (see phrases.py): lower case, simplified characters, no apostrophes. A list means "any of"; <name> stands for a term.
 #
 # A negation counts only if nothing but the words listed here stands between it and the phrase.
 # Inability (不能退款, "can't reach") is not a negation: the customer still wants the thing.
@@ -24,8 +24,16 @@ terms:
     - talk|speak|chat|contact|call|transfer(?:red)?|connect(?:ed)?|file|make|lodge|raise|request|ask|issue
   en_phrase: (?:<en_word>[ ]){0,7}<phrase>
   en_lacks: <en_not>(?:(?:transfer|connect|send|give|pass) me (?:to |with )?)?(?:(?:a|an|any) )?<phrase>
+  zh_if: 如果|假如|假设|要是|万一|倘若|若是
 
 patterns:
+  # The phrase stands in a condition, or names a moment that is asked about. What follows a condition is meant.
+  supposition:
+    - <zh_if>(?:说|是|我们?|现在|今天|以后|决定|确定|真的?|想|要|在这[里边儿]?|[找跟在]你们){0,5}<phrase>
+    - <phrase>[^就那]{0,10}的话(?!题|费|剧)
+    - <phrase>了?(?:[之以]?[前后]|的时候|时)(?:还|一般|大概|我们?)*(?:需?要|得|能|可以|会|怎么|多久|多长|几天)
+    - '\b(?:if|suppose|supposing|say|when|before|after|once) (?:i|we) (?:(?:do|did|were to|was to|wanted to|want to|decide to|decided to|just) )?<phrase>'
+
   denial:
     - <zh_not><zh_phrase>
     - <phrase>(?:的事)?(?:就|倒是?|先|暂时|我)*(?:不用|不必|不需要|免)[了啦吧]*$|<phrase>就算了吧?$

@@ -154,3 +154,30 @@ def test_any_gaps_between_single_characters_are_bridged(gaps):
 def test_any_phrase_can_be_looked_for_in_any_text(phrase, text):
     assert Phrases([phrase]).find(text) in (phrase, None)
     assert all(reading == reading.strip() for reading in readings(text))
+
+
+ORDERING = Phrases(["我要订", "就订", "下单", "book it"])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_meant"),
+    [
+        ("我要订票的话要身份证吗", False),
+        ("如果我要订，能开发票吗", False),
+        ("要是现在下单什么时候能到", False),
+        ("下单后多久出票", False),
+        ("下單之前需要付定金嗎", False),
+        ("If I book it, can I change the date?", False),
+        ("Do I need a visa before I book it", False),
+        ("有位置的话就订这个", True),
+        ("要订的话就订第二个", True),
+        ("如果还有名额，我要订", True),
+        ("我要订后天的", True),
+        ("就订之前那个", True),
+        ("就订这个，去的话要带身份证吗", True),
+        ("If there is room, book it", True),
+    ],
+)
+def test_what_is_only_supposed_is_not_asked_for(text, is_meant):
+    assert ORDERING.find(text)
+    assert bool(ORDERING.asks_for(text)) == is_meant

@@ -156,3 +156,14 @@ async def test_an_order_that_costs_nothing_is_paid_at_once(shop):
     thread, order = await waiting_for_payment(shop, prices={"adult": "0"})
     assert order["status"] == "paid"
     assert (await thread.replies())[-1].endswith("[paid]")
+
+
+async def test_a_question_that_only_supposes_an_order_is_answered_and_brings_no_quote(either_shop):
+    entry = {"title": "订票要身份证吗", "text": "出发时带上身份证原件。"}
+    ok(await either_shop.http.post("/api/knowledge/entries", json=[entry]))
+    thread = await either_shop.travel()
+    await thread.say(TRIP)
+    for text in ("我要订票的话要身份证吗", "如果我要订，订票需要身份证吗"):
+        reply = (await thread.say(text)).reply
+        assert (entry["text"] in reply, "合计" in reply) == (True, False)
+    assert "合计" in (await thread.say("有位置的话就订这个")).reply

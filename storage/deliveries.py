@@ -37,11 +37,12 @@ _SHOWN = """id, channel_id, party, account, contact_id, thread_id, message_id, k
 _AGAIN = f"""status = 'queued', reason = '', tries = 0, retry_at = NULL, doubtful = false,
              data = CASE kind WHEN 'tags' THEN data ELSE '{{"wanted": true}}' END,
              ticket_id = {_TICKET}, queued_at = %(now)s"""
+LOST = "('dead', 'todo', 'cancelled')"
 # An expression for the recent messages of the thread `t` that are known not to have reached the customer.
 LOST_SQL = f"""CASE WHEN t.on_channel THEN ARRAY(
     SELECT message_id FROM (SELECT message_id, status FROM deliveries WHERE tenant_id = t.tenant_id AND thread_id = t.id
                             ORDER BY seq DESC LIMIT {WINDOW}) recent
-    WHERE status IN ('dead', 'todo', 'cancelled') AND message_id IS NOT NULL) ELSE '{{}}' END"""
+    WHERE status IN {LOST} AND message_id IS NOT NULL) ELSE '{{}}' END"""
 
 
 def queued(

@@ -9,6 +9,7 @@ from psycopg.types.json import Jsonb
 
 from domain.review import RECENT_MESSAGES, Score
 from storage.database import Database, Row, Scope, Write
+from storage.deliveries import LOST, LOST_SQL
 from storage.outbox import THREAD
 from storage.pages import Paging, page
 
@@ -86,22 +87,28 @@ async def scores(db: Scope, paging: Paging, thread_id: UUID | None) -> Row:
 
 
 async def recently_said(db: Scope, contact_id: str, thread_id: UUID, *, everywhere: bool) -> list[Row]:
-    """The text and time of our last messages: in the thread, or in all the contact's threads and on all channels."""
+    """The text and time of our last messages: in the thread, or in all the contact's threads and on all channels.
+
+    One that is known not to have reached the customer was never said.
+    """
     return await db.all(
         f"""SELECT text, at FROM (
                 SELECT text, due_at AS at, created_at FROM outbox
                 WHERE %(everywhere)s AND tenant_id = %(tenant)s AND contact_id = %(contact)s
-                    AND channel <> '{THREAD}' AND status <> 'cancelled'
+                    AND channel <> '{THREAD}' AND status NOT IN {LOST}
                 UNION ALL
                 SELECT m.content, coalesce(o.due_at, m.created_at), m.created_at FROM threads t
                 CROSS JOIN LATERAL (
                     SELECT content, created_at FROM messages
                     WHERE tenant_id = t.tenant_id AND thread_id = t.id AND author <> 'customer'
+                        AND id <> ALL({LOST_SQL})
                     ORDER BY turn DESC, part DESC LIMIT {RECENT_MESSAGES}) m
                 CROSS JOIN LATERAL (
-                    SELECT max(due_at) AS due_at FROM outbox
+                    SELECT max(due_at) FILTER (WHERE status NOT IN {LOST}) AS due_at,
+                        bool_and(status = 'todo') FILTER (WHERE thread_id = t.id AND channel = '{THREAD}') AS unread
+                    FROM outbox
                     WHERE tenant_id = t.tenant_id AND contact_id = t.contact_id AND text = m.content) o
-                WHERE t.tenant_id = %(tenant)s AND t.contact_id = %(contact)s
+                WHERE t.tenant_id = %(tenant)s AND t.contact_id = %(contact)s AND o.unread IS NOT TRUE
                     AND (t.id = %(thread)s OR %(everywhere)s AND NOT t.sandboxed)
             ) said ORDER BY created_at DESC LIMIT {RECENT_MESSAGES}""",
         contact=contact_id,

@@ -291,3 +291,32 @@ async def test_a_payment_is_acknowledged_while_staff_have_the_thread_unless_it_i
     await thread.staff("handback")
     await settle(shop.server)
     assert sum("已收到订单" in text for text in bridge.platform.delivered["alice"]) == times
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+async def test_outreach_is_a_repeat_only_of_what_was_delivered(shop, connect, arrived):
+    again = [{"id": "longer", "type": "wait", "duration": "1h"}, say("again", "今日特价")]
+    await shop.publish([*LATER, *again])
+    link = await connect(shop, "bridge", assistant_id="flow")
+    await link.say("你好")
+    if not arrived:
+        link.platform.blocked.add("alice")
+    await settle(shop.server, hours=1)
+    link.platform.blocked.clear()
+    await settle(shop.server, hours=1)
+    assert link.platform.delivered["alice"].count("今日特价") == 1
+    assert await link.statuses() == (["sent", "sent"] if arrived else ["sent", "dead", "sent"])
+
+
+async def test_a_text_that_no_channel_carried_is_sent_once_there_is_one(shop, connect):
+    link = await connect(shop, "twilio")
+    ok(await shop.http.delete(link.path))
+    ok(await shop.http.post("/api/contacts", json={"id": "demo", "phone": link.platform.address("alice")}))
+    await shop.publish([{"id": "text", "type": "sms_message", "text": "明早八点集合", "purpose": "service"}])
+    await shop.start()
+    await settle(shop.server)
+    await connect(shop, "twilio", platform=link.platform)
+    for _ in range(2):
+        await shop.start()
+        await settle(shop.server)
+    assert [row["status"] for row in await listed(shop, "outbox") if row["channel"] == "sms"] == ["todo", "sent"]

@@ -13,6 +13,7 @@ from domain.text import Language
 from domain.words import REPLACED
 from domain.workflow import Workflow
 from graphs.check import checked
+from graphs.generation.adapting import adapt
 from guards.words import Screen, WordList
 from prompts import packs
 from storage import knowledge, scenarios, tenants, words, workflows
@@ -24,7 +25,7 @@ PROFILE_FIELDS = 30
 Status = Literal["installed", "updated", "unchanged", "kept"]
 
 
-async def bootstrap(db: Scope, form: Form) -> Row:
+async def bootstrap(db: Scope, form: Form, *, has_model: bool = False) -> Row:
     """All of it or none. Calls for one tenant take turns."""
     language = TenantSettings(**(await tenants.get(db))["settings"]).language
     known = await asyncio.to_thread(packs.slug_for, form.industry)
@@ -44,10 +45,18 @@ async def bootstrap(db: Scope, form: Form) -> Row:
         await _state_offer(tx, form.offer, before["offer"] if before else None, language)
         version = before["version"] if before and status == "kept" else published["version"]
         await tx.write(installs.recorded(pack.slug, published["assistant_id"], version, form.offer))
-        return published | {"status": status}
+        job_id = None
+        if has_model and not known and status != "kept":
+            earlier = before["generation_id"] if before else None
+            if job_id := await adapt(tx, form, published["slug"], language, earlier):
+                await tx.write(installs.adapted(pack.slug, job_id))
+        return published | {"status": status, "generation_id": job_id}
 
+    done = await db.atomically(install)
     note = None if known else f"there is no pack for `{form.industry}`, so the general one is used"
-    return await db.atomically(install) | {"industry": pack.slug, "note": note}
+    if done["generation_id"]:
+        note = f"{note}; a model adapts it as the draft `{done['slug']}`, for you to read and publish"
+    return done | {"industry": pack.slug, "note": note}
 
 
 def _prepared(slug: str, form: Form, language: Language) -> tuple[Pack, Workflow]:

@@ -42,11 +42,12 @@ def init(settings: Settings, slug: str, fields: dict[str, str | None], language:
         raise Invalid("`demo` is the demo's own tenant; choose another slug")
     # Not the industry, which is an English slug whoever types it.
     language = language or language_of(form.offer or form.role or form.brand, "zh")
+    has_model = settings.default_model() is not None
     with database(settings) as url:
-        print("\n".join(asyncio.run(_init(url, form, language))).translate(CONTROLS))
+        print("\n".join(asyncio.run(_init(url, form, language, has_model=has_model))).translate(CONTROLS))
 
 
-async def _init(url: str, form: _Start, language: Language) -> list[str]:
+async def _init(url: str, form: _Start, language: Language, *, has_model: bool) -> list[str]:
     async with connect(url, prepare=False) as everyone:
         existing = await tenants.id_of(everyone, form.tenant)
         db = everyone.scope(existing or uuid4())
@@ -57,7 +58,7 @@ async def _init(url: str, form: _Start, language: Language) -> list[str]:
                 await create_tenant(tx, form.tenant, form.brand)
                 await tenants.change_settings(tx, {"language": language})
                 key = (await keys.create(tx, "admin"))["api_key"]
-            done = await bootstrap.bootstrap(tx, form)
+            done = await bootstrap.bootstrap(tx, form, has_model=has_model)
             return [
                 *([f"Note: {done['note']}."] if done["note"] else []),
                 f"{form.brand}: the assistant `{done['slug']}` {_STATUSES[done['status']]}.",

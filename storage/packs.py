@@ -9,7 +9,7 @@ from storage.words import RULES, WORDS
 
 async def installed(db: Scope) -> list[Row]:
     """Oldest first."""
-    select = "SELECT pack, workflow_id, version, offer FROM installed_packs WHERE tenant_id = %(tenant)s"
+    select = "SELECT pack, workflow_id, version, offer, generation_id FROM installed_packs WHERE tenant_id = %(tenant)s"
     return await db.all(f"{select} ORDER BY seq")
 
 
@@ -20,6 +20,13 @@ def recorded(pack: str, workflow_id: UUID, version: int, offer: str | None) -> W
            ON CONFLICT (tenant_id, pack) DO UPDATE
            SET workflow_id = excluded.workflow_id, version = excluded.version, offer = excluded.offer""",
         {"pack": pack, "id": workflow_id, "version": version, "offer": offer},
+    )
+
+
+def adapted(pack: str, generation_id: UUID) -> Write:
+    return Write(
+        "UPDATE installed_packs SET generation_id = %(id)s WHERE tenant_id = %(tenant)s AND pack = %(pack)s",
+        {"pack": pack, "id": generation_id},
     )
 
 

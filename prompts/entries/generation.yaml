@@ -102,6 +102,13 @@ generate.write:
     Do not repeat what you can use unchanged: a node (with its outgoing edges), goal, intent or variable that you refer to and do not define is copied from the reference, and so are its workers if you give none. Write out the side_tasks that you want.
     Cover the greeting, discovery, the offer, objections, the close, a follow-up on silence and the end, and meet every point of the request. Make persona.style and every prompt specific to this brand, role and offer.
 
+generate.adapt:
+  name: The request for an industry that has no pack
+  name_zh: 没有行业包时的改写要求
+  variables: [industry]
+  zh: 我们做的是{{ industry }}。请把通用流程改成适合这一行的：问这一行该问的，回应这一行客户常有的顾虑，用这一行惯常的方式成交。
+  en: "Our trade is {{ industry }}. Fit the general workflow to it: ask what this trade needs to know, meet the doubts that its customers usually have, and close as it usually does."
+
 generate.complete:
   name: Complete another model's workflow
   name_zh: 补全另一个模型写的工作流

@@ -27,8 +27,12 @@ async def list_industries(paging: Page, _engine: PlatformOrManager, language: La
 
 @routes.post("/bootstrap")
 async def install_pack(body: Form, member: Manager) -> Row:
-    """Install and publish an industry's pack. It is safe to repeat, and never overwrites the tenant's edits."""
-    installed = await bootstrap.bootstrap(member.db, body)
+    """Install and publish an industry's pack. It is safe to repeat, and never overwrites the tenant's edits.
+
+    An industry with no pack gets the general one at once, and a model adapts that as a draft: see `generation_id`.
+    """
+    has_model = bool((await member.tenant()).chains["generate", "standard"])
+    installed = await bootstrap.bootstrap(member.db, body, has_model=has_model)
     if body.offer:
         await changed(member)
     return installed
@@ -36,7 +40,7 @@ async def install_pack(body: Form, member: Manager) -> Row:
 
 @routes.get("/installed-packs")
 async def list_installed_packs(paging: Page, member: Manager) -> Row:
-    """Newest first, each with the workflow that it published and the `offer` that it was given."""
+    """Newest first, each with the workflow that it published, its `offer`, and the job that adapts it."""
     return page_of((await installs.installed(member.db))[::-1], paging)
 
 

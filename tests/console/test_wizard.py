@@ -5,6 +5,7 @@ from uuid import uuid4
 from playwright.async_api import expect
 
 from tests.browser import tab
+from tests.generating import tea
 from tests.harness import Tenant, ok
 from tests.web.host import hosting, opened, write
 
@@ -23,6 +24,20 @@ async def test_the_wizard_can_be_skipped_and_come_back_to(rules_server, open_con
     await console.fill({"brand": ""})
     await console.click("Next")
     await console.sees("This is required", console.field("brand"))
+
+
+async def test_a_trade_that_has_no_pack_is_offered_its_adapted_draft(server, model, open_console):
+    model.script("generate", tea())
+    console = await open_console(await newcomer(server))
+    await console.fill({"trade": "tea tastings"})
+    await console.click("Next")
+    await console.click("Back")
+    await expect(console.field("trade").locator("input")).to_have_value("tea tastings")
+    await console.page.get_by_role("link", name="Try it").click()
+    await console.page.get_by_role("link", name="read and publish the draft").click()
+    await expect(console.page.locator('.vue-flow__node[data-id="ask_day"]')).to_have_count(1)
+    await console.click("Publish")
+    await expect(console.page.get_by_role("status")).to_have_text("Published v2")
 
 
 async def test_a_business_goes_from_the_wizard_to_answering_a_customer(rules_server, open_console, browser):

@@ -11,7 +11,7 @@ from graphs.summaries import summarise_tickets
 from prompts.documents import built_in_workflow
 from tests.evals.test_scenarios import played, scenario
 from tests.flows import say
-from tests.generating import generate_chain, generated, revised, tea
+from tests.generating import finished, generate_chain, generated, revised, tea
 from tests.harness import ok
 from tests.learning.desk import BETTER, Desk, rewriting
 from tests.learning.skilled import SKILL, approved, import_chats, remember
@@ -139,6 +139,12 @@ async def a_workflow_that_is_written_and_revised(shop, model):
     async with generate_chain(shop.server, model, "first", "second"):
         await generated(shop)
     await revised(shop)
+
+
+@sends("generate.adapt")
+async def an_industry_that_has_no_pack(shop, _model):
+    installed = ok(await shop.http.post("/api/bootstrap", json={"industry": "tea shop", "brand": "Blue Kettle"}))
+    await finished(shop, {"id": installed["generation_id"]})
 
 
 @sends("learn.rewrite", "learn.choose", "learn.nodes")

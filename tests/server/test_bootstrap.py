@@ -10,6 +10,7 @@ from uuid import uuid4
 import pytest
 
 from tests.flows import document, say
+from tests.generating import finished, tea
 from tests.harness import Tenant, command, ok
 
 FORM = {"industry": "medical-aesthetics", "brand": "蓝壶"}
@@ -42,7 +43,37 @@ async def test_the_six_industries_are_listed_and_go_by_their_names_too(rules_ten
 async def test_an_unknown_industry_gets_the_general_pack_and_is_told(rules_tenant):
     installed = await install(rules_tenant, industry="../宠物")
     assert installed["industry"] == "general"
-    assert "../宠物" in installed["note"]
+    assert ("../宠物" in installed["note"], installed["generation_id"]) == (True, None)
+
+
+async def test_a_model_adapts_the_general_pack_as_a_draft_and_the_pack_answers_meanwhile(model_shop, model):
+    shop, form = model_shop, {"industry": "茶馆", "offer": "到店品茶"}
+    assert (await install(shop))["generation_id"] is None
+    first, again = await asyncio.gather(install(shop, **form), install(shop, **form))
+    assert first["generation_id"] == again["generation_id"]
+    live = await greeting(shop, first)
+    model.script("generate", tea())
+    assert (await finished(shop, {"id": first["generation_id"]}))["decision"] == "accepted"
+    assert re.search("茶馆.*到店品茶", model.calls_in("generate")[0].user)
+    assert await greeting(shop, first) == live
+
+    corrected = await install(shop, **form, brand="青壶")
+    model.script("generate", tea())
+    await finished(shop, {"id": corrected["generation_id"]})
+    ok(await shop.http.post("/api/workflow-drafts/general/publish"))
+    assert "Welcome to 青壶." in await greeting(shop, first)
+    kept = await install(shop, **form)
+    assert (kept["status"], kept["generation_id"], len(await items(shop, "generations"))) == ("kept", None, 2)
+
+
+async def test_a_second_adaptation_leaves_an_edited_draft_alone(model_shop, model):
+    model.script("generate", tea(), tea())
+    await finished(model_shop, {"id": (await install(model_shop, industry="茶馆"))["generation_id"]})
+    edited = document([say("mine")], slug="general")
+    ok(await model_shop.http.put("/api/workflow-drafts/general", json=edited))
+    job = await finished(model_shop, {"id": (await install(model_shop, industry="咖啡馆"))["generation_id"]})
+    assert (job["status"], job["decision"]) == ("done", None)
+    assert ok(await model_shop.http.get("/api/workflow-drafts/general"))["document"] == edited
 
 
 async def test_calls_at_the_same_time_install_once(rules_tenant):

@@ -10,7 +10,9 @@ import { language, t } from "@/i18n";
 import { me } from "@/session";
 
 import ChoiceCards from "./ChoiceCards.vue";
-import { installed } from "./progress";
+import { adaptation, installed } from "./progress";
+
+const GENERAL = "general";
 
 const [fields, value] = [useTemplateRef("fields"), ref<Row>({})];
 let before: string | undefined;
@@ -28,23 +30,25 @@ const { data, error } = useLoaded(async () => {
         industry: pack.pack,
         brand: pack.document.persona.brand,
         offer: pack.offer,
+        trade: (await adaptation(pack))?.brief.industry,
         language: settings.language,
         timezone: settings.timezone,
       }
     : {
-        industry: "general",
+        industry: GENERAL,
         brand: me.value!.tenant!.name,
         language: language.value,
         timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
       };
   before = pack ? JSON.stringify(value.value) : undefined;
   const { language: spoken, timezone } = ofSettings.properties;
-  const schema = { ...ofPack, properties: { ...ofPack.properties, language: spoken, timezone } };
+  const trade = { type: "string", maxLength: ofPack.properties.industry.maxLength };
+  const schema = { ...ofPack, properties: { ...ofPack.properties, trade, language: spoken, timezone } };
   const form: FormProps = {
     schema,
     scope: "business",
-    only: ["brand", "role", "language", "offer", "timezone"],
-    fields: { timezone: ZONES },
+    only: ["trade", "brand", "role", "language", "offer", "timezone"],
+    fields: { timezone: ZONES, trade: { shown: (record) => record.industry === GENERAL } },
   };
   const choices = industries.items.map((each: Row) => ({
     value: each.slug,
@@ -59,7 +63,8 @@ async function save(): Promise<boolean> {
   if (JSON.stringify(value.value) === before) return true;
   const isAnother = data.value.current && data.value.current !== value.value.industry;
   if (isAnother && !(await confirmed(t("wizard.anotherAsk")))) return false;
-  return fields.value!.send(async ({ language, timezone, ...body }: Row) => {
+  return fields.value!.send(async ({ language, timezone, trade, ...body }: Row) => {
+    if (body.industry === GENERAL && trade?.trim()) body.industry = trade;
     await api.PATCH("/api/settings", { body: { language, timezone } });
     const { status } = await got(api.POST("/api/bootstrap", { body: body as never }));
     if (status === "kept") await confirmed(t("wizard.kept"));
@@ -72,7 +77,7 @@ defineExpose({ save });
 <template>
   <el-alert v-if="error" :title="error" type="error" :closable="false" />
   <template v-else-if="data">
-    <ChoiceCards v-model="value.industry" :choices="data.choices" />
+    <ChoiceCards v-model="value.industry" :choices="data.choices" @update:model-value="delete value.trade" />
     <div class="card"><SchemaForm ref="fields" v-model="value" :form="data.form" /></div>
   </template>
   <el-skeleton v-else :rows="6" animated />

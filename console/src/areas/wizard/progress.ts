@@ -13,13 +13,19 @@ export async function isFirstRun(): Promise<boolean> {
   return (await Promise.all(lists.map((list) => got(list)))).every((page) => !page.items.length);
 }
 
+/** The job that fits the general pack to the business's trade, if there is one. */
+export async function adaptation(pack: Row | null): Promise<Row | null> {
+  if (!pack?.generation_id) return null;
+  const params = { path: { generation_id: pack.generation_id } };
+  return got(api.GET("/api/generations/{generation_id}", { params })).catch(unlessGone);
+}
+
+const unlessGone = (error: { status?: number }) => (error.status === 404 ? null : Promise.reject(error));
+
 /** The newest pack, with its workflow as now published, unless that has been deleted. */
 export async function installed(): Promise<Row | null> {
   const [pack] = (await got(api.GET("/api/installed-packs"))).items;
   if (!pack) return null;
   const call = api.GET("/api/workflows/{assistant_id}", { params: { path: { assistant_id: pack.workflow_id } } });
-  return got(call).then(
-    (document) => ({ ...pack, document }),
-    (error) => (error.status === 404 ? null : Promise.reject(error)),
-  );
+  return got(call).then((document) => ({ ...pack, document }), unlessGone);
 }

@@ -11,6 +11,11 @@ export default {
     },
   },
   wizard: {
+    adapted: ["改写好了：查看并发布草稿", "It is ready: read and publish the draft"],
+    adapting: [
+      "模型会把通用流程改写成适合“{trade}”的草稿。您发布之前，客户和下面的试聊用的都是通用流程。",
+      "A model fits the general workflow to “{trade}”, as a draft. Until you publish that, customers and the chat below get the general one.",
+    ],
     anotherAsk: [
       "换行业会再添加一个工作流和它的合规规则，原来的都保留。继续？",
       "Another industry adds a second workflow and its rules. The first stays. Go on?",
@@ -110,6 +115,7 @@ export default {
       brand: ["品牌", "Brand"],
       offer: ["主营业务", "What you sell"],
       role: ["数字员工的身份", "The assistant's role"],
+      trade: ["您的行业", "Your trade"],
     },
   },
   hintIn: {
@@ -124,6 +130,10 @@ export default {
         "A sentence or two. It is the answer when a customer asks what you offer.",
       ],
       role: ["如“课程顾问”。不填则用行业默认的。", "Such as “course adviser”. Unset, it is the industry's usual one."],
+      trade: [
+        "上面没有您的行业？写在这里，如“宠物美容”。接入了模型时，它会按这一行改写一份草稿。",
+        "If it is not above, name it, such as “pet grooming”. If a model is set up, it writes a draft for that trade.",
+      ],
     },
   },
 } satisfies Texts;

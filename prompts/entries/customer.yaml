@@ -34,7 +34,7 @@ answer.lookup_order:
   variables: [orders, missing, order_no, proof]
   zh: |
     {% for order in orders %}
-    订单 {{ order.order_no }} {% if order.status == "unpaid" %}待付款{% elif order.status == "paid" %}已付款，等待发货{% elif order.status == "shipped" %}已发货{% elif order.status == "delivered" %}已签收{% elif order.status == "cancelled" %}已取消{% else %}已退款{% endif %}{% if order.carrier %}，由{{ order.carrier }}承运{% endif %}{% if order.tracking_no %}，运单号 {{ order.tracking_no }}{% endif %}{% if order.shipment %}。最新物流：{{ order.shipment }}{% endif %}。
+    订单 {{ order.order_no }} {% if order.balance %}已付定金，尾款还有 {{ order.balance }} {% if order.currency == "CNY" %}元{% else %}{{ order.currency }}{% endif %}{% elif order.status == "unpaid" %}待付款{% elif order.status == "paid" %}已付款，等待发货{% elif order.status == "shipped" %}已发货{% elif order.status == "delivered" %}已签收{% elif order.status == "cancelled" %}已取消{% else %}已退款{% endif %}{% if order.carrier %}，由{{ order.carrier }}承运{% endif %}{% if order.tracking_no %}，运单号 {{ order.tracking_no }}{% endif %}{% if order.shipment %}。最新物流：{{ order.shipment }}{% endif %}。
     {% endfor %}
     {% if missing %}
     没有在您名下找到 {{ missing | join("、") }}。
@@ -51,7 +51,7 @@ answer.lookup_order:
     {% endif %}
   en: |
     {% for order in orders %}
-    Order {{ order.order_no }} {% if order.status == "unpaid" %}is waiting for payment{% elif order.status == "paid" %}is paid and waiting to ship{% elif order.status == "shipped" %}has shipped{% elif order.status == "delivered" %}has been delivered{% elif order.status == "cancelled" %}was cancelled{% else %}was refunded{% endif %}{% if order.carrier %} (carrier: {{ order.carrier }}){% endif %}{% if order.tracking_no %}, tracking number {{ order.tracking_no }}{% endif %}{% if order.shipment %}. Latest update: {{ order.shipment }}{% endif %}.
+    Order {{ order.order_no }} {% if order.balance %}has its deposit paid, and a balance of {{ order.balance }} {{ order.currency }} to pay{% elif order.status == "unpaid" %}is waiting for payment{% elif order.status == "paid" %}is paid and waiting to ship{% elif order.status == "shipped" %}has shipped{% elif order.status == "delivered" %}has been delivered{% elif order.status == "cancelled" %}was cancelled{% else %}was refunded{% endif %}{% if order.carrier %} (carrier: {{ order.carrier }}){% endif %}{% if order.tracking_no %}, tracking number {{ order.tracking_no }}{% endif %}{% if order.shipment %}. Latest update: {{ order.shipment }}{% endif %}.
     {% endfor %}
     {% if missing %}
     I couldn't find {{ missing | join(", ") }} under your name.

@@ -167,3 +167,10 @@ async def test_a_question_that_only_supposes_an_order_is_answered_and_brings_no_
         reply = (await thread.say(text)).reply
         assert (entry["text"] in reply, "合计" in reply) == (True, False)
     assert "合计" in (await thread.say("有位置的话就订这个")).reply
+
+
+async def test_a_lookup_after_the_deposit_gives_the_balance(shop):
+    thread, order = await waiting_for_payment(shop, deposit_percent="30")
+    ok(await staff(shop, order, "pay", amount="30", part="deposit"))
+    assert "已付定金，尾款还有 70.00 元" in (await thread.say(f"订单 {order['order_no']} 还差多少钱")).reply
+    assert "a balance of 70.00 CNY" in (await thread.say(f"What is left to pay on my order {order['order_no']}?")).reply

@@ -23,7 +23,7 @@ _PLAIN = re.compile(r"(?:[\w\s.,<>=!\[\]]|\"\")*")
 
 def environment(templates: Mapping[str, str]) -> Environment:
     return Environment(
-        templates=dict(templates),
+        templates={name: "\n".join(map(_keeping_its_break, text.split("\n"))) for name, text in templates.items()},
         fuel=FUEL,
         debug=False,
         pycompat=False,
@@ -32,6 +32,14 @@ def environment(templates: Mapping[str, str]) -> Environment:
         auto_escape_callback=lambda _name: False,
         finalizer=lambda value: "" if value is None else value,
     )
+
+
+def _keeping_its_break(line: str) -> str:
+    """`trim_blocks` is for lines of statements alone. After words, it would run the next line into them."""
+    if not line.endswith("%}") or line.endswith(("-%}", "+%}")):
+        return line
+    words = _TAG.sub(lambda tag: "" if tag[1] == "%" else "words", line)
+    return f"{line[:-2]}+%}}" if words.strip() and not words.endswith("%}") else line
 
 
 class TemplateFailed(ValueError):

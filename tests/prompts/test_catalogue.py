@@ -46,3 +46,23 @@ def test_a_template_that_could_grow_without_bound_is_refused(source):
 def test_loops_run_out_of_fuel_and_the_default_is_used():
     edit = "{% for a in brand %}" * 6 + "x" + "{% endfor %}" * 6
     assert Catalogue({("chat.thanks", "en"): edit}).render("chat.thanks", "en", brand="b" * 50).startswith("You're")
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("Pay{% if link %} at {{ link }}{% endif %}\nThanks", "Pay at https://x.cn/1\nThanks"),
+        ("Pay{% if not link %} later{% endif %}\nThanks", "Pay\nThanks"),
+        ("Pay\n  {% if link %}\n{{ link }}\n{% endif %}\nThanks", "Pay\nhttps://x.cn/1\nThanks"),
+        ("Pay{% if link %} now{% endif -%}\n!", "Pay now!"),
+        ("{50%}\noff", "{50%}\noff"),
+    ],
+)
+def test_a_line_with_words_keeps_its_break_after_a_tag(source, text):
+    assert templates.render(source, {"link": "https://x.cn/1"}) == text
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_link_in_a_notice_to_staff_has_a_line_of_its_own(language):
+    text = Catalogue({}).render("notice.staff", language, assignee="Mei", link="https://x.cn/console")
+    assert text.splitlines()[-1] == "https://x.cn/console"

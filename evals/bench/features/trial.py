@@ -118,7 +118,7 @@ class Trial:
             while True:
                 cpu, began = sum(server.cpu_times()[:2]), perf_counter()
                 try:
-                    await self.http.get("/info")
+                    await self.http.get("/info", headers={"x-api-key": ""})  # With the key, it would queue.
                 finally:
                     stalls.append(min(perf_counter() - began, sum(server.cpu_times()[:2]) - cpu))
                 await asyncio.sleep(max(_POLL_SECONDS, perf_counter() - began))

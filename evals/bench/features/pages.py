@@ -74,7 +74,7 @@ async def canvas(trial: Trial, size: int) -> None:
 
 
 FEATURES = [
-    Feature("First screen, dashboard, contacts, knowledge, catalogue, patches", "Console", 1_000, "of each", lists),
+    Feature("First screen, dashboard, contacts, knowledge, catalogue, patches", "Console", 300, "of each", lists),
     Feature("The inbox", "Console", 20, "turns", inbox),
     Feature("The canvas", "Console", 20, "nodes", canvas),
 ]

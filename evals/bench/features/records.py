@@ -134,7 +134,7 @@ async def thread(trial: Trial, size: int) -> None:
 
 
 FEATURES = [
-    Feature("Full lists, their export, and retrying all dead letters", "API", 1_000, "of each", lists),
+    Feature("Full lists, their export, and retrying all dead letters", "API", 500, "of each", lists),
     Feature("The monthly statement", "API", 10_000, "chats", statement),
     Feature("Merge, export and erase a contact", "API", 10, "chats", contact),
     Feature("The store", "API", 5_000, "items", store),

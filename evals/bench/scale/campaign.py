@@ -37,6 +37,9 @@ _CLEARED = f"""
     DELETE FROM procrastinate_jobs WHERE status = 'todo';
     DELETE FROM deliveries WHERE status = 'queued';
     DELETE FROM tally_marks;
+    -- Nobody is sent the same words twice.
+    WITH told AS (DELETE FROM outbox WHERE text = '{NEWS}' RETURNING tenant_id, thread_id)
+    UPDATE messages SET content = '好的。' WHERE (tenant_id, thread_id) IN (TABLE told) AND content = '{NEWS}';
     UPDATE contacts SET tags = array_remove(tags, '{TAG}') WHERE tags @> '{{{TAG}}}'"""
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from fastapi import Depends, Request, Response
-from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable
@@ -40,6 +40,7 @@ _DEVICES: dict[Device, str] = {
     "alipay": "AlipayClient",
     "phone": "Mobi|Android|iPhone|HarmonyOS",
 }
+_SECRET = "[0-9a-f]{32}"
 _UNCACHED = {"Cache-Control": "no-store"}
 
 
@@ -78,6 +79,9 @@ async def take_notification(tenant_id: UUID, name: ProviderName, request: Reques
 
 @routes.get("/{page}")
 async def show_page(page: str, request: Request, services: Running, lang: str = "") -> Response:
+    # Chinese has no spaces, so a chat app may take the rest of the sentence to be part of the link.
+    if link := re.match(f"{_SECRET}(?=[^0-9A-Za-z])", page):
+        return RedirectResponse(link[0])
     asked = language_asked(request, lang)
     try:
         order = await _order(services, page)
@@ -137,7 +141,7 @@ async def begin_payment(page: str, body: Choice, request: Request, services: Run
 
 
 async def _order(services: Services, page: str) -> Row:
-    if re.fullmatch("[0-9a-f]{32}", page) and (order := await sales.at_page(services.db, UUID(page))):
+    if re.fullmatch(_SECRET, page) and (order := await sales.at_page(services.db, UUID(page))):
         return order
     raise NotFound("no such order")
 

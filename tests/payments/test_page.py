@@ -96,3 +96,10 @@ async def test_a_link_that_is_cut_or_guessed_shows_no_order(shop, both):
         answer = await sale.customer.get(link)
         assert (answer.status_code, "找不到这笔订单" in answer.text, sale.order_no in answer.text) == (404, True, False)
         assert (await sale.customer.post(link, json={"provider": "alipay", "part": "full"})).status_code == 404
+
+
+async def test_a_link_that_runs_on_into_its_sentence_still_opens_the_order(shop, both):
+    sale = await sale_in(shop)
+    for rest in ("。", "，请在今天付款。", "请付款", ").", " [1]"):
+        answer = await sale.customer.get(sale.link + rest, follow_redirects=True)
+        assert (str(answer.url), sale.order_no in answer.text) == (sale.link, True)

@@ -33,7 +33,9 @@ function goTo(to?: string) {
 }
 
 const { busy, run: next } = useAction(async () => {
-  if (await (step.value?.save?.() ?? true)) await goTo(NAMES[place.value + 1]);
+  const from = place.value;
+  // Another step may be chosen while this one is being saved.
+  if ((await (step.value?.save?.() ?? true)) && place.value === from) await goTo(NAMES[from + 1]);
 });
 </script>
 

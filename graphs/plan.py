@@ -18,7 +18,7 @@ class Plan:
         self.nodes = {node.id: node for node in workflow.nodes}
         self.start = next((node.id for node in workflow.nodes if isinstance(node, Start)), None)
         self.tasks = {task.name: task for task in workflow.side_tasks}
-        dealing = {name for task in workflow.side_tasks if _is_a_deal(task.action) for name in task.intents}
+        dealing = {name for task in workflow.side_tasks if is_a_deal(task.action) for name in task.intents}
         phrases = {intent.name: Phrases(intent.phrases) for intent in workflow.intents if intent.phrases}
         self._finders = {name: each.asks_for if name in dealing else each.find for name, each in phrases.items()}
         self._deals = [each for name, each in phrases.items() if name in dealing]
@@ -52,7 +52,7 @@ class Plan:
         return list(dict.fromkeys(targets or filter(None, [return_from(node.id)])))
 
 
-def _is_a_deal(action: Node) -> bool:
+def is_a_deal(action: Node) -> bool:
     """What "if I book…" must not start. "If I am pregnant…" still deserves its warning, and 便宜点的话 does haggle."""
     is_haggling = isinstance(action, Coupon) and action.haggle
     return (isinstance(action, Dealing) or action.MAY_SPEND) and not is_haggling

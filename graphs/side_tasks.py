@@ -10,9 +10,9 @@ from domain.state import State
 from domain.wording import Text
 from domain.workflow import SideTask
 from graphs import cursors, flow
-from graphs.plan import Plan
+from graphs.plan import Plan, is_a_deal
 from graphs.turn import Turn
-from guards.cues import is_question
+from guards.cues import is_question, sounds_like_a_question
 from nodes.talk import ask_for_missing
 from nodes.visit import HandOff, Leave, Next, Stay, Visit, values_of
 
@@ -37,7 +37,7 @@ async def settle(plan: Plan, state: State, turn: Turn) -> Command[str]:
 async def _takes_the_turn(plan: Plan, state: State, turn: Turn) -> bool:
     """True while a side task has a question for the customer, which the workflow must not talk over."""
     progress, heard = state["flow"], state["round"]["heard"]
-    progress["task"] = _current(plan, state, turn)
+    progress["task"] = await _current(plan, state, turn)
     while (cursor := progress["task"]) and (task := plan.tasks.get(cursor["node"])):
         visit = Visit(turn, state, task.action, cursor, "reply" if cursor["rounds"] else "entry", is_side_task=True)
         cursor["rounds"] += 1
@@ -60,14 +60,14 @@ async def _takes_the_turn(plan: Plan, state: State, turn: Turn) -> bool:
     return False
 
 
-def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
+async def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
     progress, heard = state["flow"], state["round"]["heard"]
     cursor = progress["task"]
     asked_for = (task for task in plan.tasks.values() if heard["intent"] in task.intents)
     triggered = next((task for task in asked_for if _applies(task, state, turn)), None)
     if triggered:
         clauses = split_clauses(state["round"]["aside"])
-        state["round"]["aside"] = "".join(each for each in clauses if is_question(each) and not plan.intent_in(each))
+        state["round"]["aside"] = "".join([each for each in clauses if await _asks_more(plan, triggered, each, turn)])
     # "Yes" answers the standing question, whatever intent a model reads into it.
     if triggered and not (cursor and (cursor["node"] == triggered.name or heard["command"])):
         begun = cursors.cursor_at(progress, triggered.name)
@@ -79,6 +79,14 @@ def _current(plan: Plan, state: State, turn: Turn) -> Cursor | None:
     if cursor and (triggered or heard["changed"] or heard["command"]):
         cursor["rounds"] = 1
     return cursor if cursor and cursor["rounds"] <= PATIENCE else None
+
+
+async def _asks_more(plan: Plan, task: SideTask, clause: str, turn: Turn) -> bool:
+    """The task answers the question that triggers it, unless knowledge does: 我要订票要身份证吗."""
+    if not plan.intent_in(clause):
+        return is_question(clause)
+    may_ask = is_a_deal(task.action) and sounds_like_a_question(clause)
+    return may_ask and (await turn.knowledge()).search(clause).confident
 
 
 def _applies(task: SideTask, state: State, turn: Turn) -> bool:

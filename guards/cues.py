@@ -47,9 +47,12 @@ def is_question(text: str) -> bool:
     cues, reading = _cues(), readings(text)[0]
     if cues.occurs("asks_for_information", reading):
         return True
-    if cues.occurs("request", reading):
-        return False
-    return cues.occurs("question", reading) or fold(text).rstrip().endswith("?")
+    return not cues.occurs("request", reading) and sounds_like_a_question(text)
+
+
+def sounds_like_a_question(text: str) -> bool:
+    """Whether it is worded as one, be it a request or not."""
+    return _cues().occurs("question", readings(text)[0]) or fold(text).rstrip().endswith("?")
 
 
 def only_asks(text: str) -> bool:

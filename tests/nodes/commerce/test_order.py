@@ -167,6 +167,8 @@ async def test_a_question_that_only_supposes_an_order_is_answered_and_brings_no_
         reply = (await thread.say(text)).reply
         assert (entry["text"] in reply, "合计" in reply) == (True, False)
     assert "合计" in (await thread.say("有位置的话就订这个")).reply
+    reply = (await thread.say("我要订票要身份证吗")).reply
+    assert (entry["text"] in reply, "您指的是哪一个" in reply) == (True, True)
 
 
 async def test_a_lookup_after_the_deposit_gives_the_balance(shop):

@@ -1,4 +1,3 @@
-
 from tests.harness import ok
 from tests.outside import SECRET, amap, api, mcp_site, site
 

@@ -1,6 +1,6 @@
 """What staff do with a thread. They write to the thread row and the transcript, never to the checkpoint."""
 
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
 from domain.access import MANAGERS, Caller
 from domain.errors import Conflict, Invalid, NotFound
@@ -8,8 +8,23 @@ from domain.flow import HANDED_BACK
 from domain.messages import STAFF_NAME, Message
 from domain.tickets import new_pack
 from graphs.engine import Engine
+from graphs.services import Services
 from graphs.snapshot import Snapshot
-from storage import chats, deliveries, held_replies, notices, runs, signals, staff, threads, tickets, timers, transcript
+from guards.cues import small_talk
+from storage import (
+    chats,
+    deliveries,
+    held_replies,
+    notices,
+    runs,
+    signals,
+    staff,
+    threads,
+    tickets,
+    timers,
+    todos,
+    transcript,
+)
 from storage.database import Row, Scope
 
 
@@ -138,7 +153,26 @@ async def transfer(engine: Engine, caller: Caller, ticket_id: str, staff_id: UUI
 
 async def hand_back_idle(engine: Engine) -> None:
     for ticket in await tickets.left_by_staff(engine.services.db):
+        await _keep_what_is_unanswered(engine.services, ticket)
         await hand_back(engine, Caller(ticket["tenant_id"], "admin"), ticket["thread_id"], only_ticket=ticket["id"])
+
+
+async def _keep_what_is_unanswered(services: Services, ticket: Row) -> None:
+    """The ticket is about to close, and the assistant reads only what is said after that."""
+    db, thread_id = services.db.scope(ticket["tenant_id"]), ticket["thread_id"]
+    if said := [text for text in await transcript.unanswered(db, thread_id) if not small_talk(text)]:
+        tenant = await services.snapshot(db.tenant_id)
+        reason = tenant.prompts.render("todo.unanswered", tenant.settings.language, ticket_id=ticket["id"])
+        todo = todos.Todo(
+            id=uuid5(thread_id, ticket["id"]),
+            contact_id=ticket["contact_id"],
+            thread_id=thread_id,
+            kind="message",
+            text="\n".join(said),
+            reason=reason,
+            due_at=services.clock(),
+        )
+        await db.write(todos.added(todo))
 
 
 async def _open(tx: Scope, ticket_id: str) -> Row:

@@ -154,7 +154,7 @@ def summarised(ticket: Row, summary: str | None) -> Write:
 async def left_by_staff(db: Database) -> list[Row]:
     """Hand-offs that staff last answered a day ago. One that nobody has answered is never among them."""
     return await db.all(
-        """SELECT tenant_id, id, thread_id FROM tickets t
+        """SELECT tenant_id, id, thread_id, contact_id FROM tickets t
            WHERE status = 'open' AND kind = 'handoff' AND answered_at < now() - interval '24 hours'
                AND thread_id IS NOT NULL"""
     )

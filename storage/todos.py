@@ -19,7 +19,7 @@ class Todo:
     contact_id: str
     thread_id: UUID | None
     kind: str
-    """`touch`: a message that no channel could send. `message`: one from the customer that could not be taken in."""
+    """`touch`: a message that no channel could send. `message`: one from the customer that nobody has answered."""
     text: str
     reason: str
     due_at: datetime

@@ -1,6 +1,7 @@
 """What was said on a thread. This, not the checkpoint, is the truth."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 from uuid import UUID
 
@@ -72,6 +73,16 @@ async def next_said(db: Scope, thread_id: UUID, turn: int) -> list[Message]:
         turn=turn,
     )
     return [{"type": "human", "content": row["content"], "id": row["id"]} for row in rows]
+
+
+async def unanswered(db: Scope, thread_id: UUID) -> list[str]:
+    """What the customer has said since anyone last answered, oldest first."""
+    rows = await db.all(
+        f"""SELECT author, content FROM messages WHERE tenant_id = %(tenant)s AND thread_id = %(thread)s
+            ORDER BY turn DESC, part DESC LIMIT {WINDOW}""",
+        thread=thread_id,
+    )
+    return [row["content"] for row in takewhile(lambda row: row["author"] == "customer", rows)][::-1]
 
 
 async def find(db: Scope, thread_id: UUID, message_id: str) -> Row | None:

@@ -32,6 +32,13 @@ todo.no_channel:
   zh: 尚未接入{% if kind == "sms" %}短信{% elif kind == "email" %}邮件{% else %}企业微信{% endif %}渠道。请亲自发给 {{ to }}。
   en: No {% if kind == "sms" %}SMS{% elif kind == "email" %}email{% else %}WeCom{% endif %} channel is connected. Please send this to {{ to }} yourself.
 
+todo.unanswered:
+  name: A customer's message that staff left unanswered
+  name_zh: 人工未回复的客户消息
+  variables: [ticket_id]
+  zh: 工单 {{ ticket_id }} 已满 24 小时没有人工回复，会话已交还助理。客户的这条消息还没有人回复。
+  en: Ticket {{ ticket_id }} had no reply from staff for 24 hours, and went back to the assistant. Nobody has answered this message.
+
 todo.unheard:
   name: A customer's message that could not be taken in
   name_zh: 没能接收的客户消息

@@ -157,6 +157,8 @@ async def test_a_thread_comes_back_a_day_after_staff_last_answered_but_never_una
         tenant = await server.tenant()
         answered, unanswered = await tenant.thread(), await tenant.thread()
         await answered.staff("reply", text="好的")
+        for text in ("谢谢", "发票什么时候寄？"):
+            await answered.say(text)
         await unanswered.say("转人工")
         server.sql("UPDATE tickets SET answered_at = answered_at - interval '25 h', created_at = '2020-01-01'")
         await server.stop()
@@ -167,6 +169,8 @@ async def test_a_thread_comes_back_a_day_after_staff_last_answered_but_never_una
 
         await eventually(handed_back)
         assert (await unanswered.state()).handoff is not None
+        todos = ok(await tenant.http.get("/api/todos"))["items"]
+        assert [(todo["thread_id"], todo["text"]) for todo in todos] == [(answered.id, "发票什么时候寄？")]
 
 
 async def test_a_sandboxed_thread_behaves_the_same_and_leaves_business_tables_alone(either_tenant):

@@ -36,6 +36,8 @@ class FarSide:
         self.config = {"secret": self._secret.get_secret_value()}
         self.webhook = ""
         self.sent: list[Sent] = []
+        self.picture = b""
+        """Served at the callback URL, for a message's media to name."""
 
     async def write(self, party: str, text: str, **fields: object) -> None:
         """Returns once the webhook is acknowledged."""
@@ -53,13 +55,16 @@ class FarSide:
         self._unread[sent.party].put_nowait(sent)
         return web.Response(status=204)
 
+    async def give(self, _request: web.Request) -> web.Response:
+        return web.Response(body=self.picture, content_type="image/png")
+
 
 @asynccontextmanager
 async def far_side() -> AsyncIterator[FarSide]:
     """Give its `config` to a channel, and it that channel's `webhook`."""
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         side, app = FarSide(session), web.Application()
-        app.router.add_post("/", side.take)
+        app.add_routes([web.post("/", side.take), web.get("/", side.give)])
         async with TestServer(app, host="127.0.0.1") as callback:
             side.config["callback_url"] = str(callback.make_url("/"))
             yield side

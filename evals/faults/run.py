@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from domain.times import system_clock
+from evals.doubles.alipay import Alipay
 from evals.doubles.base import Double
 from evals.doubles.bridge import BridgeDouble
-from evals.doubles.payments import Alipay, Wechat
 from evals.doubles.telegram import TelegramDouble
 from evals.doubles.wechat_kf import WechatKfDouble
+from evals.doubles.wechat_pay import Wechat
 from evals.faults.checks import violations
 from evals.faults.customers import ApiCustomer, ChannelCustomer, Customer
 from evals.faults.scripts import PARTY, REMINDER, REMINDING, TOTAL_FEN, Script, script

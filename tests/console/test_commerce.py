@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from evals.doubles.payments import Alipay
+from evals.doubles.alipay import Alipay
 from tests.console.pages import MARKUP
 from tests.harness import ok
 

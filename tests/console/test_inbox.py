@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from playwright.async_api import expect
 
-from evals.doubles.payments import Wechat
+from evals.doubles.wechat_pay import Wechat
 from graphs.dispatch import dispatch_tickets
 from tests.commerce import stock, tea
 from tests.console.pages import MARKUP

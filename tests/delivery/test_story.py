@@ -2,7 +2,7 @@
 
 import re
 
-from evals.doubles.payments import Wechat
+from evals.doubles.wechat_pay import Wechat
 from graphs.dispatch import dispatch_tickets
 from prompts.documents import built_in_workflow
 from tests.channels.kit import double_for

@@ -1,6 +1,7 @@
 import pytest
 
-from evals.doubles.payments import Alipay, Wechat
+from evals.doubles.alipay import Alipay
+from evals.doubles.wechat_pay import Wechat
 from tests.payments.counter import connect, sale_in
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from evals.doubles.payments import Wechat
+from evals.doubles.wechat_pay import Wechat
 from tests.commerce import left, stock, tea, tea_shop
 from tests.harness import ok
 from tests.payments.counter import IN_WECHAT, Sale, connect, sale_in

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from evals.doubles.payments import Wechat
+from evals.doubles.wechat_pay import Wechat
 from evals.scripted import ScriptedModel
 from graphs.proposing import propose_staff_answers
 from server.chores import dashboard, evaluations, generation, handoffs, imports, judging, memory

@@ -2,19 +2,11 @@
 
 import asyncio
 import base64
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
 from typing import Any
-from uuid import uuid4
 
-import orjson
-from aiohttp import web
-from aiohttp.test_utils import TestServer
-from pydantic import SecretStr
-
-from channels.signed import signature_headers
+from evals.bench.bridge import FarSide, far_side
 from evals.bench.features.data import ANSWER, QUESTION
 from evals.bench.features.trial import PATIENCE_SECONDS, Feature, Trial, require
 
@@ -22,75 +14,49 @@ _PNG = b"\x89PNG\r\n\x1a\n"
 _PART = 100
 
 
-@dataclass(slots=True)
-class Bridge:
-    """The far side of a bridge channel."""
-
-    trial: Trial
-    secret: SecretStr = field(default_factory=lambda: SecretStr(f"whsec_{secrets.token_hex(16)}"))
-    replies: asyncio.Queue[Any] = field(default_factory=asyncio.Queue)
-    picture: bytes = b""
-    path: str = ""
-    url: str = ""
-
-    @asynccontextmanager
-    async def opened(self, burst_seconds: float = 0, **config: Any) -> AsyncIterator["Bridge"]:
-        async def take(request: web.Request) -> web.Response:
-            self.replies.put_nowait(await request.json())
-            return web.Response(status=204)
-
-        async def give(_request: web.Request) -> web.Response:
-            return web.Response(body=self.picture, content_type="image/png")
-
-        app = web.Application()
-        app.add_routes([web.post("/", take), web.get("/", give)])
-        async with TestServer(app, host="127.0.0.1") as server:
-            self.url = str(server.make_url("/"))
-            config |= {"secret": self.secret.get_secret_value(), "callback_url": self.url}
-            channel = {"type": "bridge", "assistant_id": "support", "burst_seconds": burst_seconds, "config": config}
-            self.path = (await self.trial.post("/api/channels", channel))["webhook_path"]
-            await self.write("first", QUESTION)
-            await self.reply()
-            yield self
-
-    async def write(self, contact: str, text: str, **more: Any) -> None:
-        body = orjson.dumps({"id": (message_id := uuid4().hex), "contact_id": contact, "text": text} | more)
-        await self.trial.post(self.path, content=body, headers=signature_headers(self.secret, message_id, body))
-
-    async def reply(self) -> Any:
-        return await asyncio.wait_for(self.replies.get(), PATIENCE_SECONDS)
+@asynccontextmanager
+async def _bridge(trial: Trial, burst_seconds: float = 0, **config: Any) -> AsyncIterator[FarSide]:
+    """It has answered one customer already, and fails when a reply never comes."""
+    async with far_side() as far, asyncio.timeout(PATIENCE_SECONDS):
+        channel = {"type": "bridge", "assistant_id": "support", "burst_seconds": burst_seconds}
+        made = await trial.post("/api/channels", channel | {"config": far.config | config})
+        far.webhook = str(trial.http.base_url.join(made["webhook_path"]))
+        await far.write("first", QUESTION)
+        await far.read("first")
+        yield far
 
 
 async def bridge(trial: Trial, size: int) -> None:
-    async with Bridge(trial).opened() as far, trial.timed("all answered"):
+    async with _bridge(trial) as far, trial.timed("all answered"):
         await asyncio.gather(*(far.write(f"c{n}", QUESTION) for n in range(size)))
-        replies = [await far.reply() for _ in range(size)]
-    require(len({each["contact_id"] for each in replies if ANSWER in each["text"]}) == size, replies)
+        replies = [await far.read(f"c{n}") for n in range(size)]
+    require(all(ANSWER in reply for reply in replies), replies)
 
 
 async def burst(trial: Trial, size: int) -> None:
-    async with Bridge(trial).opened(1.5) as far, trial.timed("with its 1.5 s pause"):
+    async with _bridge(trial, 1.5) as far, trial.timed("with its 1.5 s pause"):
         for _ in range(size):
             await far.write("c", QUESTION)
-        require(ANSWER in (reply := await far.reply())["text"], reply)
+        require(ANSWER in (reply := await far.read("c")), reply)
 
 
 async def long_reply(trial: Trial, size: int) -> None:
     text = trial.data.prose(size // 10)[:size].rpartition("。")[0] + "。"
     await trial.post("/api/knowledge/entries", [{"title": "会员章程", "text": text, "approved": True}])
-    async with Bridge(trial).opened(max_characters=_PART) as far, trial.timed(f"in parts of {_PART}"):
+    async with _bridge(trial, max_characters=_PART) as far, trial.timed(f"in parts of {_PART}"):
         await far.write("c", "会员章程")
         received = ""
         while len(received) < len(text):
-            received += (await far.reply())["text"]
+            received += await far.read("c")
             require(text.startswith(received[: len(text)]), received)
 
 
 async def image(trial: Trial, size: int) -> None:
     picture = _PNG + trial.data.dice.randbytes(1_000 * size)
-    async with Bridge(trial, picture=picture).opened() as far, trial.timed("read and answered"):
-        await far.write("c", QUESTION, media=[{"type": "image", "url": far.url}])
-        await far.reply()
+    async with _bridge(trial) as far, trial.timed("read and answered"):
+        far.picture = picture
+        await far.write("c", QUESTION, media=[{"type": "image", "url": far.config["callback_url"]}])
+        await far.read("c")
     require("vision" in {line["scene"] for line in (await trial.get("/api/usage"))["lines"]}, "it was not looked at")
 
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from evals.bench.bridge import ALLOWED
 from evals.bench.features import building, channels, commands, importing, pages, records, turns
 from evals.bench.features.trial import Cost, Feature, Site, Trial
 from evals.rig import Lobster, model_at, new_keys
@@ -21,7 +22,7 @@ HEADER = (
 @asynccontextmanager
 async def started(folder: Path, model: str) -> AsyncIterator[Site]:
     """Default settings, but that the bridge's far side may be on this machine."""
-    settings = new_keys() | model_at(model) | {"LOBSTER_ALLOW_HOSTS": "127.0.0.1"}
+    settings = new_keys() | model_at(model) | ALLOWED
     with Cluster(folder) as url:
         async with Lobster(folder, settings) as lobster, connect(url, prepare=False) as db:
             yield Site(lobster, folder, db)

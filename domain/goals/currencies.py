@@ -20,15 +20,14 @@ _NAMES = {
     "加[币元]|cad": "CAD",
     "泰铢|baht|thb": "THB",
 }
-_ANY = "|".join(_NAMES)
 
 
 def currencies_in(text: str) -> list[frozenset[str]]:
     """For each currency that stands beside a number, the codes that it may be."""
-    if not says(_ANY, text := fold(text)):
-        return []
+    text = fold(text)
     return [
         frozenset(codes.split())
         for names, codes in _NAMES.items()
-        if says(rf"(?:\b|(?![a-z]))(?:{names}) ?{NUMBER}|{NUMBER} ?[多块]?(?:us )?(?:{names})(?![a-z])", text)
+        if says(names, text)  # Far quicker than looking for numbers.
+        and says(rf"(?:\b|(?![a-z]))(?:{names}) ?{NUMBER}|{NUMBER} ?[多块]?(?:us )?(?:{names})(?![a-z])", text)
     ]

@@ -136,7 +136,8 @@ async def test_held_replies_are_edited_or_rejected_and_a_workflow_gets_its_decis
     await console.click("Approve and send")
     await console.sees("Shipping is free", page.get_by_role("log"))
     await thread.say("怎么退货")
-    await console.click("Reject")
+    async with page.expect_response("**/reject"):  # The list may not have shown this reply yet, so it proves nothing.
+        await console.click("Reject")
     await console.sees("No reply is waiting")
     assert [each["status"] for each in await items(shop, "held-replies")] == ["rejected", "approved"]
 

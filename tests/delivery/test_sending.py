@@ -277,7 +277,7 @@ async def test_a_touch_for_a_contact_whom_no_channel_knows_is_a_to_do_unless_an_
 
 
 @pytest.mark.parametrize(("said", "times"), [("转人工", 1), ("我不想活了", 0)])
-async def test_a_payment_is_acknowledged_while_staff_have_the_thread_unless_it_is_an_emergency(bridge, said, times):
+async def test_a_payment_is_acknowledged_while_staff_have_the_thread_or_after_an_emergency(bridge, said, times):
     shop = bridge.tenant
     await tea_shop(shop)
     await bridge.change(assistant_id="flow")
@@ -288,9 +288,10 @@ async def test_a_payment_is_acknowledged_while_staff_have_the_thread_unless_it_i
     ok(await shop.http.post(f"/api/orders/{order['order_no']}/pay", json={"amount": order["total"]}))
     await settle(shop.server)
     assert (await bridge.say("在吗"), bool((await thread.state()).handoff)) == ([], True)
+    assert sum("已收到订单" in text for text in bridge.platform.delivered["alice"]) == times
     await thread.staff("handback")
     await settle(shop.server)
-    assert sum("已收到订单" in text for text in bridge.platform.delivered["alice"]) == times
+    assert sum("已收到订单" in text for text in bridge.platform.delivered["alice"]) == 1
 
 
 @pytest.mark.parametrize("arrived", [True, False])

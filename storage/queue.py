@@ -3,6 +3,7 @@
 from typing import Any, Literal
 from uuid import UUID
 
+from domain.text import fold
 from storage import scopes
 from storage.database import Replanned, Row, Scope, matching
 from storage.pages import Paging, page
@@ -31,8 +32,7 @@ _RECENCY = "(date_part('epoch', t.updated_at) * 1e6)::bigint * 1024 + (uuid_hash
 # The same order, in the terms of the index.
 _LATEST = f"""t.updated_at <= 'epoch'::timestamptz + %(before)s::bigint / 1024 * interval '1 microsecond'
               AND {_RECENCY} < %(before)s ORDER BY t.updated_at DESC, {_RECENCY} DESC"""
-_SAYS = "strpos(lower(m.content), lower(%(q)s)) > 0"
-_IS_NAMED = "strpos(lower(concat_ws(' ', t.contact_id, c.name, c.phone, c.email)), lower(%(q)s)) > 0"
+_NAMES = "concat_ws(' ', t.contact_id, c.name, c.phone, c.email)"
 _CHATS = """FROM threads t LEFT JOIN contacts c ON (c.tenant_id, c.id) = (t.tenant_id, t.contact_id)
             WHERE t.tenant_id = %(tenant)s"""
 _CHAT_TESTS = {
@@ -80,17 +80,28 @@ async def chats(db: Scope, paging: Paging, q: str | None, **wanted: Any) -> Row:
     tests = [_CHAT_TESTS[name] for name, value in wanted.items() if value is not None]
     tests += [] if wanted.get("thread_id") else ["NOT t.sandboxed AND t.turns > 0"]
     source = f"{_CHATS} AND {' AND '.join(tests)} AND {scopes.within(db, 't.contact_id')}"
-    if q:
-        match, stretch = last_message("t", "id", _SAYS), await _stretch(db, source, paging, wanted)
-        source = f"{_CHATS} AND t.id = ANY(%(ids)s) AND ({_IS_NAMED} OR {match} IS NOT NULL)"
+    spellings = _spellings(q) if q else {}
+    if spellings:
+        match = last_message("t", "id", _holds("m.content", spellings))
+        stretch = await _stretch(db, source, paging, wanted)
+        source = f"{_CHATS} AND t.id = ANY(%(ids)s) AND ({_holds(_NAMES, spellings)} OR {match} IS NOT NULL)"
     else:
         match, stretch, source = "NULL", {}, f"{source} AND {_LATEST} LIMIT %(limit)s"
     select = f"""SELECT {_RECENCY} AS seq, t.id AS thread_id, t.contact_id, c.name AS contact_name, c.owner_id,
                      t.ticket_id, t.updated_at, {last_message("t", "id")} AS last_message, {match} AS match,
                      (SELECT type FROM chats JOIN channels ON channels.id = chats.channel_id
                       WHERE (chats.tenant_id, chats.thread_id) = (t.tenant_id, t.id)) AS channel {source}"""
-    found = await page(db, select, paging, q=q, ids=stretch.get("ids") or [], **wanted)
+    found = await page(db, select, paging, ids=stretch.get("ids") or [], **spellings, **wanted)
     return found | {"next": found["next"] or stretch.get("next")}
+
+
+def _spellings(q: str) -> Row:
+    """The query as typed, and in simplified characters and half width if that differs. Stored text is not folded."""
+    return {"q": q} | ({} if fold(q) in ("", q.lower()) else {"folded": fold(q)})
+
+
+def _holds(text: str, spellings: Row) -> str:
+    return f"({' OR '.join(f'strpos(lower({text}), lower(%({name})s)) > 0' for name in spellings)})"
 
 
 async def _stretch(db: Scope, source: str, paging: Paging, wanted: Row) -> Row:

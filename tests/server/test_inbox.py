@@ -120,6 +120,8 @@ async def test_chats_are_searched_by_what_was_said_and_by_contact(shop):
 
     assert await found() == [one.id, other.id]
     assert await found(q="运费") == await found(q="小明") == await found(q="0000111") == [one.id]
+    assert await found(q="運費") == await found(q="００００１１１") == [one.id]
+    assert await found(q="ＣＯＴＴＯＮ") == [other.id]
     assert await found(q="%_cot") == await found(q="%") == await found(with_staff=True) == [other.id]
     assert (await items(shop, "inbox/chats", q="运费多少"))[0]["match"]["author"] == "customer"
 

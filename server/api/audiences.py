@@ -12,7 +12,7 @@ from graphs.snapshot import Published
 from server.auth import Manager, Staff
 from server.paging import Page
 from server.wire import router
-from storage import bindings, schedules, segments, taggings
+from storage import bindings, campaigns, schedules, segments, taggings
 from storage.database import Row
 
 routes = router("/api", tag="audiences")
@@ -79,6 +79,23 @@ async def list_taggings(paging: Page, member: Manager) -> Row:
 async def stop_tagging(tagging_id: UUID, member: Manager) -> Row:
     """Contacts who have been tagged stay so, and their workflows go on."""
     return await taggings.stop(member.db, tagging_id)
+
+
+@routes.get("/campaigns")
+async def list_campaigns(member: Manager) -> Row:
+    """The workflows whose starts wait in line. `postponed` when quiet hours or the daily cap hold all of them."""
+    tenant, now = await member.tenant(), member.engine.services.clock()
+    items = [
+        row | {"name": tenant.assistant(str(row["assistant_id"])).workflow.name, "postponed": row["due_at"] > now}
+        for row in await campaigns.waiting(member.db)
+    ]
+    return {"items": items, "next": None}
+
+
+@routes.post("/campaigns/{assistant_id}/end")
+async def end_campaign(assistant: Assistant, member: Manager) -> Row:
+    """Terminate the workflow for those who still wait in line. They keep their tags, and those who have begun go on."""
+    return {"ended": await campaigns.end(member.db, assistant.id)}
 
 
 @routes.post("/schedules")

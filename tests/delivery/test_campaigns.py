@@ -1,7 +1,7 @@
 import asyncio
 
 from domain.contacts import TAGS_PER_CONTACT
-from storage import channel_work
+from storage import campaigns, channel_work
 from tests.delivery.kit import listed, settle, work
 from tests.harness import ok
 from tools import taggings
@@ -90,6 +90,30 @@ async def test_a_campaign_goes_at_its_channels_pace_and_holds_up_neither_replies
     assert (await bridge.change(pace=None))["pace"] == 20
     await settle(server)
     assert told(bridge) == dict.fromkeys(["alice", *(f"c{n}" for n in range(6))], 1)
+
+
+async def test_a_campaign_shows_how_many_wait_and_once_ended_writes_to_none_of_them(shop, bridge, monkeypatch):
+    monkeypatch.setattr(campaigns, "BATCH", 2)
+    await bound(shop, bridge, 6)
+    await bridge.change(pace=0.001)
+    await tag(shop)
+    await work_off(shop)
+    await shop.server.jobs.queue_timers()
+    await shop.server.jobs.work(wait=False)
+    (campaign,) = await listed(shop, "campaigns")
+    assert (campaign["waiting"], campaign["more"], campaign["postponed"]) == (5, False, False)
+    monkeypatch.setattr(campaigns, "COUNTED", 3)
+    assert [(each["waiting"], each["more"]) for each in await listed(shop, "campaigns")] == [(3, True)]
+
+    assert ok(await shop.http.post("/api/campaigns/flow/end")) == {"ended": 5}
+    await bridge.change(pace=None)
+    await settle(shop.server)
+    assert await listed(shop, "campaigns") == []
+    ended = await listed(shop, "instances", status="terminated")
+    assert (len(ended), len(told(bridge))) == (5, 1)
+    await bridge.hears(bridge.platform.says(ended[0]["contact_id"], "运费多少"))
+    await settle(shop.server)
+    assert (len(bridge.platform.delivered[ended[0]["contact_id"]]), len(told(bridge))) == (2, 1)
 
 
 async def test_processes_share_one_pace_and_a_notice_goes_before_marketing(shop, bridge):

@@ -12,6 +12,7 @@ import FormDialog from "@/forms/FormDialog.vue";
 import { t } from "@/i18n";
 import { can } from "@/session";
 
+import CampaignBars from "./CampaignBars.vue";
 import ContactDrawer from "./ContactDrawer.vue";
 import TagAudience from "./TagAudience.vue";
 
@@ -49,6 +50,7 @@ async function assign({ owner_id = null }: Row) {
 <template>
   <PageFrame>
     <template #actions><ImportButton kind="contacts" @imported="table!.reload()" /></template>
+    <CampaignBars v-if="manages" />
     <RecordList
       ref="table"
       :noun="t('customers.contact')"

@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import PageFrame from "@/components/PageFrame.vue";
+import { can } from "@/session";
 
+import CampaignBars from "./CampaignBars.vue";
 import SentList from "./SentList.vue";
 </script>
 
 <template>
-  <PageFrame><SentList /></PageFrame>
+  <PageFrame><CampaignBars v-if="can('manage', 'contacts')" /><SentList /></PageFrame>
 </template>

@@ -43,6 +43,18 @@ export default {
       progress: ["{tags}：已处理 {done} 位", "{tags}: {done} done"],
       stop: ["停止", "Stop"],
     },
+    campaign: {
+      waiting: ["{name}：还有 {count} 位客户在排队。", "{name}: {count} still waiting to start."],
+      postponed: [
+        "{name}：还有 {count} 位客户在排队，因免打扰时段或每日上限而顺延。",
+        "{name}: {count} still waiting to start, held by quiet hours or the daily cap.",
+      ],
+      end: ["结束活动", "End campaign"],
+      sure: [
+        "排队中的 {count} 位客户将不再进入“{name}”，标签会保留。已开始的客户不受影响。",
+        "“{name}” will not start for the {count} still waiting, who keep their tags. Those who have begun go on.",
+      ],
+    },
     members: ["查看客户", "Contacts"],
     optedOut: ["已退订", "Opted out"],
     tagsStart: ["新标签会立即启动与它绑定的工作流。", "A new tag starts any workflow that is bound to it, at once."],

@@ -9,7 +9,7 @@ from domain.text import storable
 
 _URL = r"https?://[A-Za-z0-9][!#-'+-;=?-Z\\^_a-z~]*(?:(?:\*(?=[A-Za-z0-9&/])|\([!#-'*-~]*\))[!#-'+-;=?-Z\\^_a-z~]*)*"
 _VERBATIM = re.compile(
-    r"^ *```[^`\n]*\n(?P<block>[\s\S]*?)\n? *```$"
+    r"^ *```[^`\n]*\n(?P<block>(?:(?!```)[\s\S])*?)\n? *```$"
     r"|`(?P<code>[^`\n]+)`"
     r"|!?\[(?P<label>[^\[\]\n]*)\]\((?P<target>(?:[a-z]+:|/)(?:[^\s()]|\([^\s()]*\))+)(?: \"[^\"\n]*\")?\)"
     r"|<(?P<bracketed>https?://[^\s<>]+)>"

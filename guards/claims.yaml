@@ -135,7 +135,7 @@ words:
   figure_cue: '\d(?!\])|[折半减%免送赠码]|口令|code|微信|vx|wechat|buy|百分之|便宜|优惠|[少让降]|白送|钱|\.[a-z]|://|percent|half|free|house|[百千万]|hundred|thousand|<sign>'  # every figure has one of these
   figure:
     - (?<![a-z0-9._+-])(?P<email>[a-z0-9._+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++)
-    - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?![\d.]++[a-z]{1,4}/)(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
+    - (?<![a-z0-9-])(?P<link>(?:[a-z]{2,10}://|www\.)<path>++|(?![\d.]{1,40}+[a-z]{1,4}/)(?:[a-z0-9-]{1,63}+\.){1,5}<tld>(?![a-z0-9])(?:[/?]<path>*+)?)
     - (?<![a-z0-9-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d|-\d)(?:t[\d:.+z-]++)?|\d\d?:\d\d(?!\d))
     - >-
       <number_label><is>(?:(?<=[号#:])|(?<=[号:] )|(?=[a-z_-]{0,20}\d[\w-]{0,20}?\d\d))(?=[a-z_-]{0,20}\d)(?!\d{4}-\d\d-\d\d\b)(?P<labelled><phone>|<token>)(?![.,]\d| ?(?:<sign>|<measured>))

@@ -127,15 +127,16 @@ def _unescaped(source: str) -> str:
 
 def strays_in(text: str) -> Iterator[tuple[Figure, re.Match[str]]]:
     """The percentages, and the numbers with no unit, that are part of no other figure: 沙发现在 2980."""
-
-    def is_within(match: re.Match[str], others: Iterable[re.Match[str]]) -> bool:
-        return any(other.start() <= match.start() < other.end() for other in others)
-
+    taken: set[int] | None = None
     for match in scanner("stray").finditer(text):
         value = value_of(match["stray"])
         is_price = len(match["stray"]) > 1 and value > LAST_DAY and value not in _YEARS
-        is_claim = value != 100 if match["percent"] else is_price
-        if is_claim and not is_within(match, chain(_figure_matches(text), scanner("period").finditer(text))):
+        if not (value != 100 if match["percent"] else is_price):
+            continue
+        if taken is None:
+            others = chain(_figure_matches(text), scanner("period").finditer(text))
+            taken = {at for other in others for at in range(*other.span())}
+        if match.start() not in taken:
             yield Figure("discount" if match["percent"] else "price", value), match
 
 

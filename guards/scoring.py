@@ -12,7 +12,7 @@ LONG = 600  # letters, of which an English word counts as two
 
 _PLACEHOLDER = re.compile(
     r"\{\{?\s*[a-z_.]{3,30}\s*\}\}?|[\[<](?:insert|your|customer|company|客户|公司|此处|填写|插入)[^]>\n]{0,20}[]>](?!\()"
-    r"|x{2,} ?(?:元|先生|女士)|lorem ipsum"
+    r"|(?<!x)x{2,} ?(?:元|先生|女士)|lorem ipsum"
 )
 _RUDE = re.compile(
     r"(?:^|[,。!你给我])滚(?:[,。!吧蛋开]|$)|[你您](?:是不是|真是?|这个|个){1,2}(?:傻|蠢|笨|有病|白痴)|闭嘴|关我[屁什]么?事|爱买不买"

@@ -90,9 +90,17 @@ class _Text:
         return [*self.codes, *(self.place(*span) for span in stated)]
 
     def fixed(self, start: int, end: int) -> set[int]:
-        """The places of figures that the span cuts into. Half of one, rewritten, is a wrong one. A whole one can go."""
-        cut = ((first, last) for first, last in self.figures if first < start < last or first < end < last)
-        return {at for span in cut for at in range(*span)}
+        """Its places in figures that the span cuts into. Half of one, rewritten, is wrong. A whole one can go."""
+        cut = {*self._figures_around[start], *self._figures_around[end]}
+        return {at for first, last in cut for at in range(max(first, start), min(last, end))}
+
+    @cached_property
+    def _figures_around(self) -> defaultdict[int, list[Span]]:
+        around = defaultdict[int, list[Span]](list)
+        for first, last in self.figures:
+            for at in range(first + 1, last):
+                around[at].append((first, last))
+        return around
 
 
 def _gaps(text: str) -> set[int]:
@@ -251,7 +259,7 @@ def _rewritten(text: str, found: Sequence[_Found]) -> tuple[str, set[int]]:
     for at in sorted(taken):
         if at - 1 in fixed and pieces[at][:1].isascii():
             pieces[at] = f" {pieces[at]}"
-        if at + 1 in fixed and _RUNS_ON.search("".join(pieces[: at + 1])[-1:]):
+        if at + 1 in fixed and _RUNS_ON.search(next((pieces[n][-1] for n in range(at, -1, -1) if pieces[n]), "")):
             pieces[at] += " "
     starts = [0, *accumulate(map(len, pieces))]
     return "".join(pieces), {n for at in taken for n in range(starts[at], starts[at + 1])}

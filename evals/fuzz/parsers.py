@@ -28,7 +28,7 @@ GROWTH = 9
 """Of time, for four times the text: 4 is linear, and 16 is quadratic."""
 
 _UNITS = [*" \n\t1a一万,.-_*`<>[({\"'@/:=&#|\\!?。", "1,", "1.", "1 ", "a ", "a.", " \n", "> ", "{{", "[a](", "a@"]
-_UNITS += ["<a ", "<div>", "AB20№ ", "№元,"]
+_UNITS += ["<a ", "<div>", "AB20№ ", "№元,", "x", "0,40", "\n```js"]
 _SCREENED_CHARS, _SUSPECT_SECONDS = 2000, 0.002
 
 
@@ -129,8 +129,9 @@ def _repeat(report: Report, target: Target, random: Random, seconds: float) -> N
     more = takewhile(lambda _: _is_before(until), _pieces(target, random))
     for opening, unit in chain(dict.fromkeys(suspects), more):
         short, long = (_filled(opening, unit, size) for size in (target.size // 4, target.size))
-        if report.timed(target, long) > SLOW_SECONDS:
-            taken = report.timed(target, long[:-2] + "~")  # The first call may have loaded or compiled something.
+        if (first := report.timed(target, long)) > SLOW_SECONDS:
+            # One call may have loaded something, or met a garbage collection.
+            taken = min(first, report.timed(target, long[:-2] + "~"))
             if taken > max(SLOW_SECONDS, GROWTH * report.timed(target, short)):
                 report.find(f"{target.name}: super-linear on {opening!r} and many {unit!r}", f"{taken:.2f} s")
                 return

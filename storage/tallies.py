@@ -8,7 +8,7 @@ from psycopg.types.json import Jsonb
 from domain.dashboard import GOOD_SCORE, THANKS
 from storage.database import Database, Scope
 
-BATCH = 100
+BATCH = 50
 
 _OF_CHAT = "tenant_id = t.tenant_id AND thread_id = t.id"
 

@@ -216,6 +216,7 @@ def test_money_is_exact_however_it_is_spelled(cents, spelling):
         (cells.money, "-5"),
         (cells.day, "01/02/2027"),
         (cells.day, "3月1日"),
+        (cells.day, "2027/5/1 10:099999999999999999999999999999"),
     ],
 )
 def test_an_unclear_value_is_never_guessed(reader, cell):

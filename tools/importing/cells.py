@@ -132,7 +132,7 @@ def when(cell: str) -> date | datetime:
             parser.parse(spelled, default=datetime.fromisoformat(day), dayfirst=day_first, tzinfos=_offset)
             for day, day_first in (("2000-01-01", False), ("2004-03-03", not re.match(r"\d{4}", spelled)))
         )
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise unclear from None
     if one != other:
         raise unclear

@@ -135,6 +135,7 @@ async def test_held_replies_are_edited_or_rejected_and_a_workflow_gets_its_decis
     await page.get_by_role("textbox", name="The assistant's reply").fill("Shipping is free")
     await console.click("Approve and send")
     await console.sees("Shipping is free", page.get_by_role("log"))
+    await expect(page.get_by_role("textbox", name="The assistant's reply")).to_have_count(0)
     await thread.say("怎么退货")
     async with page.expect_response("**/reject"):  # The list may not have shown this reply yet, so it proves nothing.
         await console.click("Reject")

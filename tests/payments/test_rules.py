@@ -15,7 +15,9 @@ from domain.errors import Conflict, Invalid, Unauthorized
 from domain.ledger import Ledger
 from domain.merchants import AlipayMerchant, WechatMerchant, private_key
 from evals.doubles import payments as doubles
+from evals.doubles.alipay import Alipay as AlipayDouble
 from evals.doubles.payments import Trade, bare, key, private_pem
+from evals.doubles.wechat_pay import Wechat as WechatDouble
 from tools.payments.alipay import Alipay
 from tools.payments.wechat import WechatPay, decrypted
 
@@ -42,9 +44,9 @@ def test_wechats_published_vector_decrypts():
 def test_wechat_takes_its_public_key_and_a_platform_certificate_and_fails_its_probe():
     name, old = x509.Name.from_rfc4514_string("CN=platform"), key("merchant")
     builder = x509.CertificateBuilder(name, name, old.public_key(), 0xAB12, NOW, NOW + timedelta(days=9))
-    keys = {doubles.Wechat.KEY_ID: doubles.public_pem("platform")}
+    keys = {WechatDouble.KEY_ID: doubles.public_pem("platform")}
     keys["ab12"] = builder.sign(old, SHA256()).public_bytes(Encoding.PEM).decode()
-    platform, provider = pair(doubles.Wechat, WechatPay, WechatMerchant, public_keys=keys)
+    platform, provider = pair(WechatDouble, WechatPay, WechatMerchant, public_keys=keys)
     for signing in ({}, {"signer": "merchant", "serial": "AB12"}):
         assert provider.read(*platform.notification(PAID, **signing)).amount == Decimal("100.10")
     headers, body = platform.notification(PAID)
@@ -63,8 +65,8 @@ def test_a_private_key_is_read_in_each_form_that_the_providers_tools_write():
 @given(st.binary(max_size=80) | st.text(max_size=40).map(lambda text: text.encode()), st.integers(0, 900))
 def test_no_change_to_a_notification_changes_what_is_read_from_it(junk, at):
     for platform, provider in (
-        pair(doubles.Wechat, WechatPay, WechatMerchant),
-        pair(doubles.Alipay, Alipay, AlipayMerchant),
+        pair(WechatDouble, WechatPay, WechatMerchant),
+        pair(AlipayDouble, Alipay, AlipayMerchant),
     ):
         headers, body = platform.notification(PAID)
         receipt = provider.read(headers, body)

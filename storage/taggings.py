@@ -5,7 +5,7 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 
 from domain.audiences import RUNNING_TAGGINGS, Tagging
-from domain.errors import Conflict, NotFound
+from domain.errors import Conflict
 from storage.database import Database, Row, Scope, Write
 from storage.pages import Paging, page
 
@@ -40,9 +40,7 @@ async def listed(db: Scope, paging: Paging) -> Row:
 async def stop(db: Scope, tagging_id: UUID) -> Row:
     sql = f"""UPDATE taggings SET status = CASE status WHEN 'running' THEN 'stopped' ELSE status END
               WHERE {_ONE} RETURNING {_COLUMNS}"""
-    if (row := await db.one(sql, id=tagging_id)) is None:
-        raise NotFound("no such tagging")
-    return row
+    return await db.found("tagging", sql, id=tagging_id)
 
 
 async def take(tx: Database) -> Row | None:
